@@ -1,0 +1,1 @@
+"""Timings and long calibrations. Run each as `python -m benchmarks.NAME`."""
