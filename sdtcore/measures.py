@@ -1,9 +1,13 @@
 """Measures of sensitivity and bias, computed from every draw. Positive bias is conservative."""
 
+import re
+
 import numpy as np
 from scipy.special import ndtr
 
 from sdtcore.arrays import Floats
+
+TASKS = ("single-interval", "2afc")
 
 
 def equal_variance(d_prime: Floats, criteria: Floats) -> dict[str, Floats]:
@@ -35,3 +39,16 @@ def unequal_variance(mu: Floats, sigma: Floats, criteria: Floats) -> dict[str, F
 
 def numbered(stem: str, values: Floats) -> dict[str, Floats]:
     return {f"{stem}{i + 1}": row for i, row in enumerate(values)}
+
+
+def stem(quantity: str) -> str:
+    """The measure behind a summary row: "c_a" for "c_a2[deep]", "mu" for "sd(mu)"."""
+    return re.sub(r"^sd\(|\d*\)?(\[.*)?$", "", quantity, flags=re.DOTALL)
+
+
+def task_factor(quantity: str, task: str) -> float:
+    """Two intervals give the observer √2 times the separation of one, so sensitivity is divided.
+
+    mu, sigma and the criteria stay on the axis on which the decision is made.
+    """
+    return 0.5**0.5 if task == "2afc" and stem(quantity) in ("d_prime", "d_a", "d_e") else 1.0

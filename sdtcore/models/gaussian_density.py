@@ -1,0 +1,198 @@
+"""The compiled log posterior of the Gaussian models.
+
+The free coordinates are chosen so that what the data pin down is close to a straight line:
+
+- one criterion, the anchor, is a coordinate itself, and the others follow by log gaps;
+- a gap that only signal trials reach is measured in units of sigma;
+- mu is replaced by the z-score of one criterion, the pivot, in the signal distribution.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from sdtcore.arrays import Floats
+from sdtcore.compiled import inlined, kernel
+from sdtcore.models.categories import log_cell, row_log_likelihood, signed_tail
+from sdtcore.samplers.target import conditional_density, smooth_density
+
+# Rows of the work array. The first four are given; the rest are scratch space.
+NOISE, SIGNAL, IN_SIGMAS, SETTINGS, CRITERIA, PULL, SIGNAL_PULL, STRETCH, SQUASH, ROOM = range(10)
+WORK_ROWS = 10
+# Entries of the SETTINGS row. A flat prior has precision 0, and an unbounded one infinite bounds.
+(
+    CATEGORIES, UNEQUAL, ANCHOR, PIVOT,
+    MU_MEAN, MU_PRECISION, MU_LOWER, MU_UPPER,
+    SIGMA_MEAN, SIGMA_PRECISION, SIGMA_LOWER, SIGMA_UPPER,
+    K_MEAN, K_PRECISION, K_LOWER, K_UPPER,
+    K_SCALED,
+) = range(17)  # fmt: skip
+SETTINGS_SIZE = 17
+
+
+@inlined
+def criterion_prior(settings: Floats, mu: float, sigma: float) -> tuple[float, float, float]:
+    """The centre and precision of each criterion's prior, and the variance that scales it."""
+    variance = (1 + sigma * sigma) / 2 + mu * mu / 4 if settings[K_SCALED] else 1.0
+    return mu / 2 + settings[K_MEAN], settings[K_PRECISION] / variance, variance
+
+
+@inlined
+def _log_prior(
+    settings: Floats, mu: float, sigma: float, criteria: Floats, pull: Floats
+) -> tuple[float, float, float]:
+    """With its derivatives by mu and log sigma; those by the criteria are added to `pull`."""
+    by_mu = -settings[MU_PRECISION] * (mu - settings[MU_MEAN])
+    total, by_log_sigma = 0.5 * by_mu * (mu - settings[MU_MEAN]), 0.0
+    if settings[SIGMA_PRECISION] > 0:
+        log_sigma = math.log(sigma)
+        by_log_sigma = -settings[SIGMA_PRECISION] * (log_sigma - settings[SIGMA_MEAN])
+        total += 0.5 * by_log_sigma * (log_sigma - settings[SIGMA_MEAN]) - log_sigma
+        by_log_sigma -= 1
+    if settings[K_PRECISION] > 0:
+        centre, precision, variance = criterion_prior(settings, mu, sigma)
+        squares = 0.0
+        for i in range(criteria.size):
+            excess = precision * (criteria[i] - centre)
+            squares += excess * (criteria[i] - centre)
+            pull[i] -= excess
+            by_mu += excess / 2
+        total -= squares / 2
+        if settings[K_SCALED]:
+            total -= criteria.size * math.log(variance) / 2
+            by_variance = (squares - criteria.size) / (2 * variance)
+            by_mu += by_variance * mu / 2
+            by_log_sigma += by_variance * sigma * sigma
+    return total, by_mu, by_log_sigma
+
+
+@inlined
+def _between(free: float, lower: float, upper: float) -> tuple[float, float, float]:
+    """The value, its derivative, and the derivative of the log of that."""
+    if upper == math.inf:
+        return free, 1.0, 0.0
+    odds = math.exp(free)
+    rest = 1 / (1 + odds)
+    return lower + (upper - lower) * odds * rest, (upper - lower) * odds * rest**2, 2 * rest - 1
+
+
+@inlined
+def _outward(step: int, anchor: int) -> tuple[int, int]:
+    """The criterion placed at this step, and the direction in which it lies from the anchor."""
+    return (anchor - 1 - step, -1) if step < anchor else (step + 1, 1)
+
+
+@smooth_density
+def smooth(free: Floats, gradient: Floats, work: Floats) -> float:
+    """Leaves mu, sigma and the criteria in work[CRITERIA], the criteria first."""
+    settings = work[SETTINGS]
+    size, first = int(settings[CATEGORIES]) - 1, 1 + int(settings[UNEQUAL])
+    anchor, pivot = int(settings[ANCHOR]), int(settings[PIVOT])
+    criteria, pull = work[CRITERIA, :size], work[PULL]
+
+    sigma, sigma_stretch, sigma_bend = 1.0, 1.0, 0.0
+    if first == 2 and settings[SIGMA_UPPER] == math.inf:
+        sigma = math.exp(free[1])
+        sigma_stretch, sigma_bend = sigma, 1.0
+    elif first == 2:
+        sigma, sigma_stretch, sigma_bend = _between(
+            free[1], settings[SIGMA_LOWER], settings[SIGMA_UPPER]
+        )
+    criteria[anchor], anchor_stretch, anchor_bend = _between(
+        free[first + anchor], settings[K_LOWER], settings[K_UPPER]
+    )
+    total, jacobian = 0.0, sigma_stretch * anchor_stretch
+    for step in range(size - 1):
+        i, side = _outward(step, anchor)
+        bound = settings[K_UPPER] if side > 0 else settings[K_LOWER]
+        per_room = 1 / (side * (bound - criteria[i - side]))
+        gap = math.exp(free[first + i]) * (sigma if work[IN_SIGMAS, i] else 1.0)
+        squash = 1 / (1 + gap * per_room)
+        criteria[i] = criteria[i - side] + side * gap * squash
+        work[STRETCH, i], work[SQUASH, i], work[ROOM, i] = gap * squash**2, squash, per_room
+        jacobian *= work[STRETCH, i]
+        if not 1e-100 < jacobian < 1e100:
+            total, jacobian = total + math.log(jacobian), 1.0
+    if pivot >= 0:
+        mu, mu_stretch, mu_bend = criteria[pivot] + sigma * free[0], sigma, 0.0
+    else:
+        mu, mu_stretch, mu_bend = _between(free[0], settings[MU_LOWER], settings[MU_UPPER])
+    work[CRITERIA, size], work[CRITERIA, size + 1] = mu, sigma
+
+    slope = 1 / sigma
+    total += math.log(jacobian * mu_stretch)
+    total += row_log_likelihood(work[NOISE, : size + 1], criteria, 0.0, 1.0, pull)
+    total += row_log_likelihood(work[SIGNAL, : size + 1], criteria, mu, slope, work[SIGNAL_PULL])
+    log_prior, by_mu, by_log_sigma = _log_prior(settings, mu, sigma, criteria, pull)
+    for i in range(size):
+        signal_pull = work[SIGNAL_PULL, i] * slope
+        pull[i] += signal_pull
+        by_mu -= signal_pull
+        by_log_sigma -= signal_pull * (criteria[i] - mu)
+
+    # The chain rule, through the coordinates in the reverse of the order above.
+    gradient[0] = by_mu * mu_stretch + mu_bend
+    if pivot >= 0:
+        pull[pivot] += by_mu
+        by_log_sigma += by_mu * sigma * free[0] + 1
+    for step in range(size - 2, -1, -1):
+        i, side = _outward(step, anchor)
+        used = 1 - work[SQUASH, i]
+        gradient[first + i] = side * pull[i] * work[STRETCH, i] + 1 - 2 * used
+        pull[i - side] += pull[i] * (1 - used * used) - side * 2 * used * work[ROOM, i]
+        by_log_sigma += work[IN_SIGMAS, i] * gradient[first + i]
+    gradient[first + anchor] = pull[anchor] * anchor_stretch + anchor_bend
+    if first == 2:
+        gradient[1] = by_log_sigma * slope * sigma_stretch + sigma_bend
+    return total + log_prior
+
+
+@inlined
+def cells_beside(below: float, above: float, lower: float, middle: float, upper: float) -> float:
+    """The log likelihood of the counts below and above the criterion at z-score `middle`."""
+    lower_tail = signed_tail(lower)[0] if lower > -math.inf else 0.0
+    upper_tail = signed_tail(upper)[0] if upper < math.inf else 0.0
+    tail = signed_tail(middle)[0]
+    total = below * log_cell(lower, middle, lower_tail, tail) if below > 0 else 0.0
+    return total + (above * log_cell(middle, upper, tail, upper_tail) if above > 0 else 0.0)
+
+
+@conditional_density
+def conditional(parameters: Floats, index: int, work: Floats) -> float:
+    settings = work[SETTINGS]
+    first = 1 + int(settings[UNEQUAL])
+    mu, sigma, criteria = parameters[0], parameters[1] if first == 2 else 1.0, parameters[first:]
+    if index < first:
+        if not settings[MU_LOWER] <= mu <= settings[MU_UPPER]:
+            return -math.inf
+        if not settings[SIGMA_LOWER] < sigma <= settings[SIGMA_UPPER]:
+            return -math.inf
+        counts = work[SIGNAL, : criteria.size + 1]
+        total = row_log_likelihood(counts, criteria, mu, 1 / sigma, work[PULL])
+        return total + _log_prior(settings, mu, sigma, criteria, work[PULL])[0]
+    i = index - first
+    k = criteria[i]
+    lower = criteria[i - 1] if i > 0 else -math.inf
+    upper = criteria[i + 1] if i + 1 < criteria.size else math.inf
+    if not (lower < k < upper and settings[K_LOWER] <= k <= settings[K_UPPER]):
+        return -math.inf
+    centre, precision, _ = criterion_prior(settings, mu, sigma)
+    total = -0.5 * precision * (k - centre) ** 2
+    for row in range(2):
+        mean, slope = (mu, 1 / sigma) if row == SIGNAL else (0.0, 1.0)
+        z = (lower - mean) * slope, (k - mean) * slope, (upper - mean) * slope
+        total += cells_beside(work[row, i], work[row, i + 1], z[0], z[1], z[2])
+    return total
+
+
+@kernel
+def constrain(density: Any, free: Floats, work: Floats) -> Floats:
+    """Rows of free coordinates to rows of (mu, sigma if it is free, criteria)."""
+    size, first = int(work[SETTINGS, CATEGORIES]) - 1, 1 + int(work[SETTINGS, UNEQUAL])
+    out = np.empty_like(free)
+    for row in range(len(free)):
+        density(free[row], out[row], work)
+        for i in range(first + size):
+            out[row, i] = work[CRITERIA, size + i if i < first else i - first]
+    return out

@@ -1,0 +1,121 @@
+"""The result of fitting one table."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from sdtcore import cautions, wording
+from sdtcore.arrays import Floats
+from sdtcore.counts import Counts
+from sdtcore.errors import FitWarning
+from sdtcore.identification import Open, open_sides
+from sdtcore.measures import task_factor
+from sdtcore.models.gaussian import Gaussian
+from sdtcore.priors import Prior
+from sdtcore.result import Fit
+from sdtcore.samplers.grid import GridRun, find_bounds
+from sdtcore.samplers.hamiltonian import HamiltonianRun
+from sdtcore.samplers.metropolis import MetropolisRun
+from sdtcore.settings import Method
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class TableFit(Fit):
+    data: Counts
+    prior: Prior
+    method: Method
+    # What the method did: the grid's weights, or the chains with their acceptance rates.
+    run: GridRun | MetropolisRun | HamiltonianRun
+    # For a grid, draws of (mu, k) from the fast sampler, by which the grid is judged.
+    pilot: Floats | None = None
+
+    @cached_property
+    def gaussian(self) -> Gaussian:
+        return Gaussian(self.data, self.model == "unequal", self.prior)
+
+    @cached_property
+    def values(self) -> Floats:
+        """The draws of all chains together, shaped (draw, parameter), on the decision axis."""
+        return self.run.draws.reshape(-1, self.run.draws.shape[-1])
+
+    def data_bounds(self, quantity: str) -> str:
+        return self._sides.get(quantity, Open(False, False)).data_bounds
+
+    def sentence(self, level: float = 0.95, interval: str = "hpd") -> str:
+        yes_no = self.data.categories == 2
+        second = "c1" if yes_no else "sigma" if self.model == "unequal" else "auc"
+        rows = self.summary(level, interval, [self.sensitivity, second]).to_dict("index")
+        main, other, name = rows[self.sensitivity], rows[second], wording.symbol(self.sensitivity)
+        stated = wording.estimate(name, main, wording.interval_name(level, interval))
+        if main["data_bounds"] == "neither":
+            return f"Every response is in one category, so {stated}."
+        if direction := _direction(main, 0):
+            first = f"Sensitivity is {'above' if direction > 0 else 'below'} chance: {stated}."
+        else:
+            chance = wording.probability((self.draws[self.sensitivity] > 0).mean())
+            first = f"It is inconclusive whether sensitivity is above chance: {stated}"
+            first += f"; P({name} > 0) {chance}." if main["data_bounds"] == "both" else "."
+        if yes_no:
+            no, yes = (f"“{label}”" for label in self.data.labels)
+            leans = "show no clear lean", f"lean toward {no}", f"lean toward {yes}"
+            return f"{first} Responses {leans[_direction(other, 0)]}: {wording.estimate('c', other)}."
+        if second == "auc":
+            return f"{first} {wording.estimate('The area under the ROC', other)}."
+        spread = ("is not clearly more or less", "is more", "is less")[_direction(other, 1)]
+        return f"{first} Signal {spread} variable than noise: {wording.estimate('σ', other)}."
+
+    @cached_property
+    def _sides(self) -> dict[str, Open]:
+        return open_sides(self.data, self.model == "unequal")
+
+    def _ordered(self, quantity: str) -> Floats:
+        ordered = super()._ordered(quantity)
+        if isinstance(self.run, GridRun) and quantity == "k1":
+            return self.run.k.quantiles((np.arange(len(ordered)) + 0.5) / len(ordered))
+        return ordered
+
+    def _density(self, quantity: str, ordered: Floats) -> tuple[Floats, Floats]:
+        if isinstance(self.run, GridRun) and quantity in ("d_prime", "k1"):
+            axis = self.run.k if quantity == "k1" else self.run.mu
+            factor = task_factor(quantity, self.task)
+            return axis.points * factor, axis.weights / (axis.step * factor)
+        return super()._density(quantity, ordered)
+
+    def _review(self) -> Iterator[FitWarning]:
+        values = self.values
+        if isinstance(self.run, GridRun) and self.pilot is not None:
+            # A poor grid must not be mistaken for a fault of the prior or the data.
+            values = self.pilot
+            found = find_bounds(values, self.gaussian.support)
+            yield from cautions.grid_faults(self.run, values, found)
+            unconverged = []
+        else:
+            unconverged = list(self._not_converged(self._remedy())) or self._divergences()
+        yield from unconverged
+        yield from cautions.below_chance(values[:, 0], self._sides)
+        if not unconverged or any(self._sides["auc"]):
+            yield from cautions.prior_driven(self.gaussian, values, self._sides)
+        yield from cautions.unused_categories(self.data)
+
+    def _remedy(self) -> str:
+        if isinstance(self.run, MetropolisRun):
+            return "Tune the proposal widths, run more or longer chains, or use the automatic method."
+        return "Run more or longer chains, or use the default prior or a simpler model."
+
+    def _divergences(self) -> list[FitWarning]:
+        if not (isinstance(self.run, HamiltonianRun) and self.run.diverged):
+            return []
+        message = (
+            f"The sampler diverged {self.run.divergences} times, so it may have missed part of "
+            f"the posterior. {self._remedy()}"
+        )
+        return [FitWarning("not-converged", message)]
+
+
+def _direction(row: dict, reference: float) -> int:
+    """1 or -1 when an end of the interval that the data set clears the reference, else 0."""
+    above = row["lower"] > reference and row["data_bounds"] in ("both", "below")
+    below = row["upper"] < reference and row["data_bounds"] in ("both", "above")
+    return int(above) - int(below)

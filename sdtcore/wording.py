@@ -1,0 +1,95 @@
+"""Names and numbers as a reader sees them, the same on the page, in a terminal and in a paper."""
+
+import math
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from sdtcore.summary import INTERVALS
+
+_SYMBOLS = {
+    "d_prime": "d′",
+    "mu": "μ",
+    "sigma": "σ",
+    "slope": "zROC slope",
+    "d_a": "dₐ",
+    "d_e": "dₑ",
+    "auc": "AUC",
+    "c_a": "cₐ",
+    "log_beta": "log β",
+    "hit_rate": "hit rate",
+    "false_alarm_rate": "false-alarm rate",
+}
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+SET_BY_PRIOR = "set by prior"
+
+
+def symbol(quantity: str) -> str:
+    """A summary row's name in the field's notation: "d_a[deep]" becomes "dₐ[deep]"."""
+    if spread := re.fullmatch(r"sd\((.*)\)", quantity, flags=re.DOTALL):
+        return f"SD of {symbol(spread[1])}"
+    parts = re.fullmatch(r"([a-z_]+)(\d*)(.*)", quantity, flags=re.DOTALL)
+    if not parts:
+        return quantity
+    return _SYMBOLS.get(parts[1], parts[1]) + parts[2].translate(_SUBSCRIPTS) + parts[3]
+
+
+def decimal(value: float, digits: int = 2) -> str:
+    return "" if math.isnan(value) else f"{value:z.{digits}f}".replace("-", "−")
+
+
+def digits_for(row: Any, fewest: int = 2) -> int:
+    """Enough decimals to tell the ends of a summary row's interval apart."""
+    width = row["upper"] - row["lower"]
+    return min(max(fewest, 1 - math.floor(math.log10(width))), 7) if width > 0 else fewest
+
+
+def probability(value: float) -> str:
+    """With its relation sign, as a finite sample never shows a probability to be 0 or 1."""
+    return "> .99" if value > 0.99 else "< .01" if value < 0.01 else f"= {value:.2f}".replace("0.", ".")
+
+
+def interval_name(level: float, interval: str) -> str:
+    return f"{100 * level:.6g}% {INTERVALS[interval]} interval"
+
+
+def estimate(name: str, row: Any, interval: str = "") -> str:
+    """A summary row in a phrase, such as "d′ = 1.35 [0.97, 1.73]". It gives no open end."""
+    median, lower, upper = (decimal(row[c], digits_for(row)) for c in ("median", "lower", "upper"))
+    match row.get("data_bounds", "both"):
+        case "below":
+            end = f"lower end of the {interval}; " if interval else ""
+            return f"{name} is at least {lower} ({end}the data set no upper limit)"
+        case "above":
+            end = f"upper end of the {interval}; " if interval else ""
+            return f"{name} is at most {upper} ({end}the data set no lower limit)"
+        case "neither":
+            return f"{name} is not limited by these data"
+    return f"{name} = {median}{', ' if interval else ''}{interval} [{lower}, {upper}]"
+
+
+def readable(summary: pd.DataFrame) -> pd.DataFrame:
+    """A summary as text. An end that the data leave open is named, not given as a number."""
+    rows = []
+    for row in summary.to_dict("records"):
+        digits, bounds = digits_for(row, fewest=3), row["data_bounds"]
+        text = {c.capitalize(): decimal(row[c], digits) for c in ("median", "mean", "mode")}
+        text["SD"] = decimal(row["sd"], digits)
+        if bounds != "both":
+            text = {column: f"({value})" for column, value in text.items()}
+        for end, side in ("lower", "below"), ("upper", "above"):
+            limited = bounds in ("both", side)
+            text[end.capitalize()] = decimal(row[end], digits) if limited else SET_BY_PRIOR
+        if summary["ess"].notna().any():
+            text |= {"ESS": decimal(row["ess"], 0), "R-hat": decimal(row["rhat"], 3)}
+        rows.append(text)
+    return pd.DataFrame(rows, index=summary.index)
+
+
+def listing(items: Sequence[str], most: int = 6) -> str:
+    """ "a, b and c", cut short when it is long."""
+    if len(items) > most:
+        return f"{', '.join(items[: most - 1])} and {len(items) - most + 1} more"
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
