@@ -1,7 +1,6 @@
-"""Bayesian signal detection theory."""
+"""Bayesian signal detection theory. The public names are listed in `__init__.pyi`."""
 
-from sdtcore.counts import Counts
-from sdtcore.errors import Cancelled, DataError, FitWarning
-from sdtcore.study import Row, Study
+import lazy_loader
 
-__all__ = ["Cancelled", "Counts", "DataError", "FitWarning", "Row", "Study"]
+# Names load on first use, so that the command line starts before numba and pandas do.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -47,6 +47,11 @@ class Counts:
     def yes_no(cls, *, hits: int, misses: int, false_alarms: int, correct_rejections: int) -> Self:
         return cls(noise=[correct_rejections, false_alarms], signal=[misses, hits])
 
+    @classmethod
+    def from_text(cls, noise: str, signal: str) -> Self:
+        """Two rows as people type them: "6 18 34" or "6,18,34"."""
+        return cls(split_row(noise), split_row(signal))
+
     @property
     def categories(self) -> int:
         return len(self.noise)
@@ -61,6 +66,17 @@ class Counts:
         """The observed false-alarm and hit rates at each criterion, shaped (2, criterion)."""
         counts = self.array
         return 1 - counts.cumsum(1)[:, :-1] / counts.sum(1, keepdims=True)
+
+
+def split_row(text: str) -> list[str]:
+    """The cells of a typed or pasted row. An empty cell between two separators stays."""
+    text = text.strip(" \r\n[]()")
+    for separator in "\t", ";":
+        if separator in text:
+            return [cell.strip() for cell in text.split(separator)]
+    # Where spaces alone separate some cells, a comma inside a cell is part of its number.
+    spaced = re.search(r"[^\s,]\s+[^\s,]", text)
+    return re.split(r"\s*,\s+|\s+" if spaced else r"\s*,\s*", text)
 
 
 def category_labels(size: int, labels: Iterable[str] | None = None) -> tuple[str, ...]:

@@ -84,24 +84,51 @@ class Uniform:
 
 @dataclass(frozen=True)
 class EvidenceScaled:
-    """Criteria lie where the evidence does: normal about mu/2, with `spread` times its SD.
+    """Criteria lie where the evidence does, on the scale s = spread × √((1 + σ²)/2 + μ²/4).
 
-    A prior of fixed width pushes mu and sigma up, and more so with each added category.
+    Their deviations from their own mean are normal, with one SD that is itself uncertain about s:
+    a multivariate t with `freedom` degrees of freedom. That mean is normal about mu/2, with
+    variance s² plus the variance v of the criteria. With `freedom=0` they are instead independent
+    draws from Normal(mu/2, s). For one criterion the two are the same.
+
+    A prior of fixed width pushes mu and sigma up, more so with each added category. Independent
+    draws cure that, but then each criterion counts as evidence about where the signal lies, which
+    misleads when the observer uses only part of the scale.
     """
 
     spread: float = 1.0
+    freedom: float = 3.0
 
     def __post_init__(self) -> None:
-        store(self, spread=number("The criteria's spread", self.spread, 0.05, 20))
+        store(
+            self,
+            spread=number("The criteria's spread", self.spread, 0.05, 20),
+            freedom=number("The criteria's freedom", self.freedom, 1 if self.freedom else 0, 1000),
+        )
 
-    def __str__(self) -> str:
-        factor = "" if self.spread == 1 else f"{self.spread:.3g} "
-        return f"Normal(μ/2, SD {factor}√((1 + σ²)/2 + μ²/4))"
+    def describe(self, model: str, categories: int) -> str:
+        scale = "√((1 + σ²)/2 + μ²/4)" if model == "unequal" else "√(1 + μ²/4)"
+        scale = scale if self.spread == 1 else f"{self.spread:.3g} {scale}"
+        if categories == 2 or not self.freedom:
+            return f"Normal(μ/2, SD {scale})"
+        return (
+            f"deviations from their mean multivariate t({self.freedom:g} df, scale s) and that mean "
+            f"Normal(μ/2, SD √(s² + v)), where s = {scale} and v is their variance"
+        )
+
+    def sample(self, rng: np.random.Generator, size: tuple[int, int]) -> Floats:
+        """Sets of criteria, in units of the evidence's SD from mu/2."""
+        z = rng.standard_normal(size)
+        if self.freedom:
+            width = np.sqrt(self.freedom / rng.chisquare(self.freedom, (size[0], 1)))
+            deviations = width * (z - z.mean(1, keepdims=True))
+            z = deviations + rng.normal(0, np.sqrt(1 + deviations.var(1, keepdims=True)))
+        return self.spread * z
 
 
 @dataclass(frozen=True)
 class Prior:
-    """The criteria are the sorted values of independent draws from their distribution.
+    """The criteria are the sorted values of draws from their distribution.
 
     A `Normal` for the criteria is measured from mu/2, so it is a prior on the bias c.
     The equal-variance model ignores `sigma`.
@@ -123,14 +150,15 @@ class Prior:
     def name(self) -> str:
         return next((name for name, prior in PRIORS.items() if prior == self), "custom")
 
-    def describe(self, model: str) -> str:
-        criteria = str(self.criteria)
-        if isinstance(self.criteria, Normal):
-            criteria = f"μ/2 + {criteria}"
+    def describe(self, model: str, categories: int) -> str:
+        if isinstance(self.criteria, EvidenceScaled):
+            criteria = self.criteria.describe(model, categories)
+        else:
+            criteria = f"{'μ/2 + ' * isinstance(self.criteria, Normal)}{self.criteria}"
+        criteria = f"k ~ {criteria}" if categories == 2 else f"ordered criteria: {criteria}"
         if model == "equal":
-            criteria = criteria.replace("(1 + σ²)/2", "1").replace("μ", "d′")
-            return f"d′ ~ {self.mu}; ordered criteria ~ {criteria}"
-        return f"μ ~ {self.mu}; σ ~ {self.sigma}; ordered criteria ~ {criteria}"
+            return f"d′ ~ {self.mu}; {criteria.replace('μ', 'd′')}"
+        return f"μ ~ {self.mu}; σ ~ {self.sigma}; {criteria}"
 
 
 FAMILIES: dict[str, tuple[type, ...]] = {

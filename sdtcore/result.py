@@ -1,10 +1,10 @@
 """The result of a fit, whatever the data and method."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from html import escape
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -12,6 +12,7 @@ import pandas as pd
 from sdtcore import diagnostics, wording
 from sdtcore.arrays import Floats
 from sdtcore.errors import DataError, FitWarning
+from sdtcore.measures import task_factor
 from sdtcore.summary import estimates
 
 COLUMNS = ["median", "mean", "mode", "sd", "lower", "upper", "ess", "ess_tail", "rhat"]
@@ -67,8 +68,25 @@ class Fit:
         """The measure to lead with."""
         return "d_prime" if self.model == "equal" else "d_a"
 
+    def for_task(self, task: str) -> Self:
+        """The same posterior, with sensitivity on the scale of that task."""
+        draws = {
+            name: values * (task_factor(name, task) / task_factor(name, self.task))
+            for name, values in self.draws.items()
+        }
+        return replace(self, task=task, draws=draws)
+
     def sentence(self, level: float = 0.95, interval: str = "hpd") -> str:
         """The result in plain words."""
+        raise NotImplementedError
+
+    def describe_model(self) -> str:
+        raise NotImplementedError
+
+    def describe_prior(self) -> str:
+        raise NotImplementedError
+
+    def describe_method(self) -> str:
         raise NotImplementedError
 
     def to_arviz(self) -> Any:

@@ -66,6 +66,37 @@ class TableFit(Fit):
         spread = ("is not clearly more or less", "is more", "is less")[_direction(other, 1)]
         return f"{first} Signal {spread} variable than noise: {wording.estimate('σ', other)}."
 
+    def describe_model(self) -> str:
+        signal = "N(μ, σ²)" if self.model == "unequal" else "N(d′, 1)"
+        if self.task == "2afc":
+            signal = signal.replace("d′", "√2 d′")
+        return (
+            f"{self.model.capitalize()}-variance Gaussian signal detection model, with evidence "
+            f"N(0, 1) on noise trials and {signal} on signal trials, and a multinomial likelihood."
+        )
+
+    def describe_prior(self) -> str:
+        text = self.prior.describe(self.model, self.data.categories)
+        return f"{text.replace('d′', '(√2 d′)') if self.task == '2afc' else text}."
+
+    def describe_method(self) -> str:
+        if isinstance(self.run, GridRun):
+            mu, k = self.run.mu.points, self.run.k.points
+            first = "√2 d′" if self.task == "2afc" else "d′"
+            return (
+                f"Grid approximation with {len(mu):,} points on each of {first} ({mu[0]:.6g} to "
+                f"{mu[-1]:.6g}) and k ({k[0]:.6g} to {k[-1]:.6g})."
+            )
+        chains, draws, _ = self.run.draws.shape
+        name, thinned = "Componentwise Metropolis sampling", ""
+        if isinstance(self.run, HamiltonianRun):
+            name = "Hamiltonian Monte Carlo"
+            thinned = f", keeping one in {self.run.thinning}" * (self.run.thinning > 1)
+        return (
+            f"{name} with {chains} chain{'s' * (chains > 1)} of {draws:,} draws after "
+            f"{self.run.warmup:,} of warm-up{thinned} (seed {self.seed})."
+        )
+
     @cached_property
     def _sides(self) -> dict[str, Open]:
         return open_sides(self.data, self.model == "unequal")

@@ -24,6 +24,10 @@ _SYMBOLS = {
 }
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 SET_BY_PRIOR = "set by prior"
+OPEN_END_NOTE = (
+    "Where the data set no limit on one side, that end and the values in brackets come from the "
+    "prior. They are not findings."
+)
 
 
 def symbol(quantity: str) -> str:

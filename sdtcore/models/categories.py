@@ -121,6 +121,11 @@ def _fill_log_probabilities(z: Floats, out: Floats) -> None:
             lower, lower_tail = upper, upper_tail
 
 
+def z_scores(mu: Floats, sigma: Floats, criteria: Floats) -> Floats:
+    """Criteria shaped (..., criterion) in each row's own units, shaped (..., 2, criterion)."""
+    return np.stack([criteria, (criteria - mu[..., None]) / sigma[..., None]], axis=-2)
+
+
 def log_probabilities(z: Floats) -> Floats:
     """Ascending z-scores shaped (..., criterion) to log probabilities shaped (..., category)."""
     rows = np.array(z, dtype=float, order="C").reshape(-1, z.shape[-1])

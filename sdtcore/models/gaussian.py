@@ -10,7 +10,7 @@ from sdtcore import measures
 from sdtcore.arrays import Floats
 from sdtcore.counts import Counts
 from sdtcore.models import gaussian_density as layout
-from sdtcore.models.categories import log_probabilities
+from sdtcore.models.categories import log_probabilities, z_scores
 from sdtcore.models.gaussian_surface import log_surface
 from sdtcore.priors import EvidenceScaled, Prior, Uniform
 from sdtcore.samplers.target import Target
@@ -53,12 +53,10 @@ class Gaussian:
     def sample_prior(self, rng: np.random.Generator, size: int) -> Floats:
         mu = self.prior.mu.sample(rng, size)
         sigma = self.prior.sigma.sample(rng, size) if self.unequal else np.ones(size)
-        family, shape = self.prior.criteria, (size, self.table.categories - 1)
+        family = self.prior.criteria
+        criteria = family.sample(rng, (size, self.table.categories - 1))
         if isinstance(family, EvidenceScaled):
-            spread = family.spread * np.sqrt((1 + sigma**2) / 2 + mu**2 / 4)
-            criteria = spread[:, None] * rng.standard_normal(shape)
-        else:
-            criteria = family.sample(rng, shape)
+            criteria *= np.sqrt((1 + sigma**2) / 2 + mu**2 / 4)[:, None]
         if not isinstance(family, Uniform):
             criteria += mu[:, None] / 2
         return np.column_stack([mu, *([sigma] if self.unequal else []), np.sort(criteria)])
@@ -98,13 +96,13 @@ class Gaussian:
         used = np.flatnonzero(counts[0])
         beyond_noise = (category < used[0]) | (category > used[-1])
         work[layout.IN_SIGMAS, : size - 1] = self.unequal & beyond_noise & (gaps != anchor)
-        sigma = self.prior.sigma if self.unequal else None
+        sigma, criteria = self.prior.sigma if self.unequal else None, self.prior.criteria
         work[layout.SETTINGS, : layout.SETTINGS_SIZE] = (
             *(size, self.unequal, anchor, pivot),
             *_moments(self.prior.mu), *_bounds(self.prior.mu),
             *_moments(sigma), *np.maximum(_bounds(sigma), 0),
-            *_moments(self.prior.criteria), *_bounds(self.prior.criteria),
-            isinstance(self.prior.criteria, EvidenceScaled),
+            *_moments(criteria), *_bounds(criteria),
+            isinstance(criteria, EvidenceScaled), getattr(criteria, "freedom", 0),
         )  # fmt: skip
         return work
 
@@ -123,10 +121,6 @@ class Gaussian:
             [_free(1.0, self.prior.sigma, otherwise=0.0)] * self.unequal,
             criteria[:anchor], _free(z[0, anchor], self.prior.criteria), criteria[anchor:],
         ]  # fmt: skip
-
-
-def z_scores(mu: Floats, sigma: Floats, criteria: Floats) -> Floats:
-    return np.stack([criteria, (criteria - mu[..., None]) / sigma[..., None]], axis=-2)
 
 
 def _middle(indices: np.ndarray) -> int:

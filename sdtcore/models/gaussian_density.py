@@ -26,9 +26,9 @@ WORK_ROWS = 10
     MU_MEAN, MU_PRECISION, MU_LOWER, MU_UPPER,
     SIGMA_MEAN, SIGMA_PRECISION, SIGMA_LOWER, SIGMA_UPPER,
     K_MEAN, K_PRECISION, K_LOWER, K_UPPER,
-    K_SCALED,
-) = range(17)  # fmt: skip
-SETTINGS_SIZE = 17
+    K_SCALED, K_FREEDOM,
+) = range(18)  # fmt: skip
+SETTINGS_SIZE = 18
 
 
 @inlined
@@ -36,6 +36,28 @@ def criterion_prior(settings: Floats, mu: float, sigma: float) -> tuple[float, f
     """The centre and precision of each criterion's prior, and the variance that scales it."""
     variance = (1 + sigma * sigma) / 2 + mu * mu / 4 if settings[K_SCALED] else 1.0
     return mu / 2 + settings[K_MEAN], settings[K_PRECISION] / variance, variance
+
+
+@inlined
+def _criteria_terms(
+    settings: Floats, criteria: Floats, centre: float, precision: float
+) -> tuple[float, float, float, float]:
+    """The criteria's log prior without its scale factor, their mean, and how hard the prior pulls
+    on each: a share of the mean's offset, and so much per unit of deviation from the mean."""
+    size, freedom = criteria.size, settings[K_FREEDOM]
+    mean = squares = 0.0
+    for i in range(size):
+        mean += criteria[i] / size
+    for i in range(size):
+        squares += precision * (criteria[i] - mean) ** 2
+    offset = mean - centre
+    if freedom == 0:
+        return -(size * precision * offset**2 + squares) / 2, mean, precision * offset, precision
+    power, leeway = freedom + size - 1, 1 + squares / size
+    misfit = precision * offset**2 / leeway
+    log_density = -(misfit + math.log(leeway) + power * math.log(1 + squares / freedom)) / 2
+    by_squares = power / (freedom + squares) + (1 - misfit) / (size * leeway)
+    return log_density, mean, precision * offset / (size * leeway), precision * by_squares
 
 
 @inlined
@@ -52,13 +74,15 @@ def _log_prior(
         by_log_sigma -= 1
     if settings[K_PRECISION] > 0:
         centre, precision, variance = criterion_prior(settings, mu, sigma)
-        squares = 0.0
+        log_density, mean, pull_mean, pull_deviation = _criteria_terms(
+            settings, criteria, centre, precision
+        )
+        total, squares = total + log_density, 0.0
         for i in range(criteria.size):
-            excess = precision * (criteria[i] - centre)
+            excess = pull_mean + pull_deviation * (criteria[i] - mean)
             squares += excess * (criteria[i] - centre)
             pull[i] -= excess
             by_mu += excess / 2
-        total -= squares / 2
         if settings[K_SCALED]:
             total -= criteria.size * math.log(variance) / 2
             by_variance = (squares - criteria.size) / (2 * variance)
@@ -178,7 +202,7 @@ def conditional(parameters: Floats, index: int, work: Floats) -> float:
     if not (lower < k < upper and settings[K_LOWER] <= k <= settings[K_UPPER]):
         return -math.inf
     centre, precision, _ = criterion_prior(settings, mu, sigma)
-    total = -0.5 * precision * (k - centre) ** 2
+    total = _criteria_terms(settings, criteria, centre, precision)[0] if precision > 0 else 0.0
     for row in range(2):
         mean, slope = (mu, 1 / sigma) if row == SIGNAL else (0.0, 1.0)
         z = (lower - mean) * slope, (k - mean) * slope, (upper - mean) * slope

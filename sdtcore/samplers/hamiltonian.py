@@ -28,8 +28,8 @@ _TOLERATED_DIVERGENCES = 0.002
 # Each later round aims for a higher acceptance rate, or keeps one draw in several.
 _ACCEPTANCE = (0.8, 0.9, 0.95, 0.98)
 _ROUNDS = 8
-# Gradients × dimensions, after which the sampler reports what it has: some ten seconds.
-_EFFORT = 2e8
+# Gradients × dimensions, after which no new round starts: some ten seconds.
+_EFFORT = 3e8
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +87,7 @@ def sample(target: Target, settings: Hamiltonian, rng: np.random.Generator) -> H
         free, acceptance, divergences = chains.advance(settings.draws, thinning)
         run = HamiltonianRun(target.constrain(free), acceptance, divergences, thinning, warmup)
         mixed = _mixed(run.draws)
-        if (mixed and not run.diverged) or chains.effort > _EFFORT / 2:
+        if (mixed and not run.diverged) or chains.effort > _EFFORT:
             break
         if run.diverged or care == 0:
             care = min(care + 1, len(_ACCEPTANCE) - 1)
