@@ -20,11 +20,11 @@ class Observer:
     criteria: Sequence[float]
 
     def __post_init__(self) -> None:
-        criteria = tuple(number("Each criterion", k, -100, 100) for k in self.criteria)
+        criteria = tuple(number("Each criterion", k, -1e6, 1e6) for k in self.criteria)
         category_labels(len(criteria) + 1)
         if (np.diff(criteria) < 0).any():
             raise DataError(f"The criteria must ascend; got {criteria}.")
-        mu, sigma = number("mu", self.mu, -100, 100), number("sigma", self.sigma, 0.01, 100)
+        mu, sigma = number("mu", self.mu, -1e6, 1e6), number("sigma", self.sigma, 1e-12, 1e6)
         store(self, mu=mu, sigma=sigma, criteria=criteria)
 
     @property
@@ -35,7 +35,7 @@ class Observer:
     @property
     def rates(self) -> Floats:
         """The false-alarm and hit rates at each criterion, shaped (2, criterion)."""
-        return 1 - self.probabilities.cumsum(1)[:, :-1]
+        return np.maximum(1 - self.probabilities.cumsum(1)[:, :-1], 0)
 
     @property
     def truth(self) -> dict[str, float]:

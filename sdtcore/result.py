@@ -68,10 +68,14 @@ class Fit:
         """The measure to lead with."""
         return "d_prime" if self.model == "equal" else "d_a"
 
+    def scale_of(self, quantity: str) -> float:
+        """The factor by which the task has rescaled this quantity."""
+        return task_factor(quantity, self.task)
+
     def for_task(self, task: str) -> Self:
         """The same posterior, with sensitivity on the scale of that task."""
         draws = {
-            name: values * (task_factor(name, task) / task_factor(name, self.task))
+            name: values * (task_factor(name, task) / self.scale_of(name))
             for name, values in self.draws.items()
         }
         return replace(self, task=task, draws=draws)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -11,14 +11,16 @@ from sdtcore.arrays import Floats
 from sdtcore.counts import Counts
 from sdtcore.errors import FitWarning
 from sdtcore.identification import Open, open_sides
-from sdtcore.measures import task_factor
 from sdtcore.models.gaussian import Gaussian
+from sdtcore.observer import Observer
 from sdtcore.priors import Prior
 from sdtcore.result import Fit
 from sdtcore.samplers.grid import GridRun, find_bounds
 from sdtcore.samplers.hamiltonian import HamiltonianRun
 from sdtcore.samplers.metropolis import MetropolisRun
 from sdtcore.settings import Method
+
+_PRIOR_SHARES = np.r_[0.0005, 0.003, 0.01, np.linspace(0.03, 0.97, 22), 0.99, 0.997, 0.9995]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -39,6 +41,28 @@ class TableFit(Fit):
     def values(self) -> Floats:
         """The draws of all chains together, shaped (draw, parameter), on the decision axis."""
         return self.run.draws.reshape(-1, self.run.draws.shape[-1])
+
+    @property
+    def headline(self) -> tuple[str, ...]:
+        """The quantities that a report leads with."""
+        if self.model == "unequal":
+            return "d_a", "mu", "sigma", "auc"
+        return ("d_prime", "c1", "auc") if self.data.categories == 2 else ("d_prime", "auc")
+
+    @cached_property
+    def median_observer(self) -> Observer:
+        mu, sigma, criteria = self.gaussian.split(np.median(self.values, axis=0))
+        return Observer(float(mu), float(sigma), criteria.tolist())
+
+    def prior_density(self, quantity: str, x: Floats) -> Floats:
+        """Exact for mu and sigma; for the rest, from the spacing of the prior's quantiles."""
+        scale = self.scale_of(quantity)
+        family = {"d_prime": self.prior.mu, "mu": self.prior.mu, "sigma": self.prior.sigma}
+        if quantity in family:
+            return np.exp(family[quantity].log_density(x / scale)) / scale
+        quantiles = _prior_quantiles(self.model, self.data.categories, self.prior, quantity) * scale
+        heights = np.diff(_PRIOR_SHARES) / np.maximum(np.diff(quantiles), 1e-300)
+        return np.interp(x, (quantiles[1:] + quantiles[:-1]) / 2, heights, left=0, right=0)
 
     def data_bounds(self, quantity: str) -> str:
         return self._sides.get(quantity, Open(False, False)).data_bounds
@@ -110,7 +134,7 @@ class TableFit(Fit):
     def _density(self, quantity: str, ordered: Floats) -> tuple[Floats, Floats]:
         if isinstance(self.run, GridRun) and quantity in ("d_prime", "k1"):
             axis = self.run.k if quantity == "k1" else self.run.mu
-            factor = task_factor(quantity, self.task)
+            factor = self.scale_of(quantity)
             return axis.points * factor, axis.weights / (axis.step * factor)
         return super()._density(quantity, ordered)
 
@@ -143,6 +167,14 @@ class TableFit(Fit):
             f"the posterior. {self._remedy()}"
         )
         return [FitWarning("not-converged", message)]
+
+
+@lru_cache(maxsize=256)
+def _prior_quantiles(model: str, categories: int, prior: Prior, quantity: str) -> Floats:
+    any_table = Counts([1] * categories, [1] * categories)
+    gaussian = Gaussian(any_table, model == "unequal", prior)
+    draws = gaussian.sample_prior(np.random.default_rng(0), max(400_000 // categories, 10_000))
+    return np.quantile(gaussian.measures(draws)[quantity], _PRIOR_SHARES)
 
 
 def _direction(row: dict, reference: float) -> int:

@@ -15,7 +15,7 @@ from sdtcore.settings import Metropolis, by_parameter
 
 # The acceptance rate at which a one-dimensional random walk mixes fastest.
 BEST_ACCEPTANCE = 0.44
-RECORDED_SWEEPS = 2_000
+RECORDED_SWEEPS = 5_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +26,8 @@ class MetropolisRun:
     # One for each parameter, after warm-up.
     widths: Floats
     acceptance: Floats
-    # Every value proposed in the first chain's first sweeps, shaped (sweep, parameter).
+    # The first chain's first sweeps, shaped (sweep, parameter, 2): each value proposed, and the
+    # log of its posterior density over the current value's.
     proposals: Floats
 
     @property
@@ -55,7 +56,7 @@ def sample(
     dispersed = target.constrain(shape.sample(rng, settings.chains, spread=2.0))
     start = by_parameter("start", settings.start, names)
     path[:, 0] = np.where(np.isnan(start), dispersed, start)
-    proposals = np.empty((min(RECORDED_SWEEPS, path.shape[1] - 1), len(names)))
+    proposals = np.empty((min(RECORDED_SWEEPS, path.shape[1] - 1), len(names), 2))
     accepted = np.zeros(len(names))
     refused = _sweep(
         target.conditional, target.work, rng, path, settings.warmup, widths, tuned, accepted,
@@ -101,9 +102,10 @@ def _sweep(
                 jump, hurdle = rng.standard_normal(), -rng.standard_exponential()
                 current, before = state[i], conditional(state, i, work)
                 state[i] += widths[i] * jump
+                log_ratio = conditional(state, i, work) - before
                 if chain == 0 and sweep <= len(proposals):
-                    proposals[sweep - 1, i] = state[i]
-                moved = conditional(state, i, work) - before > hurdle
+                    proposals[sweep - 1, i, 0], proposals[sweep - 1, i, 1] = state[i], log_ratio
+                moved = log_ratio > hurdle
                 if not moved:
                     state[i] = current
                 if sweep > warmup:

@@ -1,0 +1,25 @@
+"""Each plot, described once for screen and print."""
+
+from sdtcore.charts.index import catalogue
+from sdtcore.charts.chains import autocorrelation, trace
+from sdtcore.charts.chart import PICKED, POSTERIOR, Chart, Layer, Scale
+from sdtcore.charts.posterior import criteria, joint, marginal
+from sdtcore.charts.model import evidence, observer_roc, roc, z_roc
+
+__all__ = [
+    "PICKED",
+    "POSTERIOR",
+    "Chart",
+    "Layer",
+    "Scale",
+    "autocorrelation",
+    "catalogue",
+    "criteria",
+    "evidence",
+    "joint",
+    "marginal",
+    "observer_roc",
+    "roc",
+    "trace",
+    "z_roc",
+]
