@@ -1,0 +1,182 @@
+"""Each row's response category: from a yes or no, accuracy, a rating, or confidence."""
+
+import numpy as np
+
+from sdtcore import limits
+from sdtcore.arrays import Integers
+from sdtcore.counts import category_labels
+from sdtcore.errors import DataError
+from sdtcore.readers import meanings, ratings, roles, scales, words
+from sdtcore.readers.columns import Question
+from sdtcore.readers.reading import NO_RESPONSE, Reading
+from sdtcore.readers.responses import from_accuracy, from_response
+from sdtcore.readers.sheet import Column, Mask
+
+Categories = tuple[Integers, tuple[str, ...]]
+
+# With enough trials, an area under the ROC this far below chance is a scale that runs backwards.
+_BACKWARDS_AUC = 0.35
+_ENOUGH_TRIALS = 60
+
+
+def read_answers(reading: Reading, stimulus: Integers) -> Categories:
+    """The category of each row of the sheet, and their labels. Rows without one are skipped."""
+    given = reading.given
+    if given.rating:
+        return _rated(reading, reading.sheet[reading.chosen["rating"]], stimulus)
+    named = bool(given.response or given.correct)
+    rating = (
+        None if named or given.confidence else roles.answer_column(reading, "rating", "the rating")
+    )
+    response = None if given.correct else roles.answer_column(reading, "response", "the response")
+    response = response or (None if named or rating else _outcome_column(reading))
+    if response and not given.confidence and _is_rating(reading, reading.sheet[response]):
+        if rating:
+            raise Question("Which column holds the rating?", "rating", [response, rating])
+        return _proposed_rating(reading, response, stimulus)
+    if rating and not response:
+        return _proposed_rating(reading, rating, stimulus)
+    confidence = _confidence_column(reading, named)
+    if response:
+        said = from_response(reading, response, stimulus)
+    elif correct := roles.answer_column(reading, "correct", "the accuracy"):
+        said = from_accuracy(reading, correct, stimulus)
+    elif confidence and not given.confidence and not roles.few_valued(reading, 2):
+        return _proposed_rating(reading, confidence, stimulus)
+    else:
+        problem = "Which column holds the response? It may also be a rating, or the accuracy."
+        raise Question(problem, "response", roles.few_valued(reading, 12))
+    if graded := confidence or rating:
+        return _graded(reading, reading.sheet[graded], said, is_confidence=bool(confidence))
+    return said, category_labels(2)
+
+
+def _outcome_column(reading: Reading) -> str | None:
+    """A stimulus column of hits, misses and so on gives the answer too."""
+    column = reading.sheet[reading.chosen["stimulus"]]
+    return column.name if all(map(words.outcome, reading.filled(column))) else None
+
+
+def _confidence_column(reading: Reading, named: bool) -> str | None:
+    if not named or reading.given.confidence is not None:
+        return roles.answer_column(reading, "confidence", "the confidence")
+    if unused := reading.suggested("confidence") | reading.suggested("rating"):
+        reading.note(f"The answers are counted as yes or no, without {words.quoted(unused)}.")
+    return None
+
+
+def _is_rating(reading: Reading, column: Column) -> bool:
+    """Whether a column that is called the response holds a scale."""
+    if reading.given.yes_value or reading.given.no_value:
+        return False
+    if reading.given.scale:
+        return True
+    tally = reading.filled(column)
+    usual = meanings.common(tally)
+    labels = list({words.key(value): column.label(value) for value in tally}.values())
+    if len(labels) < 3:
+        return False
+    if sum(words.number(value) is not None for value in tally) > 2:
+        steps = scales.without_missing_codes(
+            sorted({n for v in tally if (n := words.number(v)) is not None})
+        )
+        return len(steps) > 3 and (len(usual) > 2 or set(map(words.key, usual)) != {"0", "1"})
+    return bool(scales.evident_order(labels))
+
+
+def _proposed_rating(reading: Reading, name: str, stimulus: Integers) -> Categories:
+    reading.note(f"The rating is in {words.quoted(name)}.")
+    reading.chosen["response"] = None
+    return _rated(reading, reading.use("rating", name), stimulus)
+
+
+def _answered(reading: Reading, column: Column) -> list[str]:
+    """Skip the rows that leave the column blank, and return its other values."""
+    reading.require_everywhere(column.name)
+    listed = set(map(words.key, reading.given.scale or ()))
+    reading.skip(
+        column.where(lambda v: words.is_blank(v) and words.key(v) not in listed), NO_RESPONSE
+    )
+    reading.require_rows()
+    return list(reading.tally(column))
+
+
+def _placed(reading: Reading, column: Column, scale: ratings.Scale) -> Integers:
+    positions = scale.positions(column)
+    reading.skip_strays(column, column.where(lambda cell: cell not in positions))
+    return column.recoded(positions)
+
+
+def _rated(reading: Reading, column: Column, stimulus: Integers) -> Categories:
+    values = _answered(reading, column)
+    if reading.sheet.is_tidy and not reading.given.scale and (own := ratings.tidy_scale(values)):
+        return _placed(reading, column, own), tuple(own.labels)
+    scale = ratings.rating_scale(reading, column, values)
+    if len(scale.steps) < 2:
+        problem = f"{words.quoted(column.name)} only ever holds one value. List the whole scale."
+        raise Question(problem, "scale", values)
+    category = _placed(reading, column, scale)
+    if (
+        scale.assumed
+        and not reading.chosen.get("count")
+        and _is_backwards(reading, stimulus, category)
+    ):
+        raise Question(
+            f"Signal trials have the lower values of {words.quoted(column.name)}, so the scale "
+            "may run backwards. List its values from surely noise to surely signal.",
+            "scale",
+            scale.steps[::-1],
+        )
+    return category, scale.names
+
+
+def _is_backwards(reading: Reading, stimulus: Integers, category: Integers) -> bool:
+    rows, size = reading.rows, limits.CATEGORIES
+    counts = np.bincount(stimulus[rows] * size + category[rows], minlength=2 * size)
+    noise, signal = counts.reshape(2, size).astype(float)
+    wins = signal @ (noise.cumsum() - noise / 2)
+    return reading.size >= _ENOUGH_TRIALS and wins < _BACKWARDS_AUC * noise.sum() * signal.sum()
+
+
+def _graded(reading: Reading, column: Column, said: Integers, *, is_confidence: bool) -> Categories:
+    """Join the answer with a graded column, which is confidence in it or a whole rating."""
+    name, asked = words.quoted(column.name), bool(reading.given.confidence)
+    if not asked and len(reading.filled(column)) > limits.CATEGORIES // 2:
+        reading.note(f"The answers are counted as yes or no: {name} has too many different values.")
+        return said, category_labels(2)
+    values = _answered(reading, column)
+    if way := _halves(*(_values_in(reading, column, said == answer) for answer in (0, 1))):
+        reading.note(f"{name} already includes the answer, and is read as the rating.")
+        scale = ratings.rating_scale(reading, column, values, backwards=way < 0)
+        return _placed(reading, column, scale), scale.names
+    if not is_confidence:
+        raise Question(
+            f"Is {name} confidence in the answer? If it runs from noise to signal, name it as the "
+            "rating; to leave it out, name only the response.",
+            "confidence",
+            [column.name],
+        )
+    reading.use("confidence", column.name)
+    scale = ratings.confidence_scale(reading, column, values)
+    steps = len(scale.steps)
+    if 2 * steps > limits.CATEGORIES:
+        raise DataError(
+            f"With the answer, the {steps} steps of {name} make {2 * steps} categories, above the "
+            f"limit of {limits.CATEGORIES}. Round or bin them first."
+        )
+    reading.note(f"The answer and {name} make {2 * steps} ratings, from surest no to surest yes.")
+    sureness = _placed(reading, column, scale)
+    return np.where(said == 1, steps + sureness, steps - 1 - sureness), category_labels(2 * steps)
+
+
+def _values_in(reading: Reading, column: Column, rows: Mask) -> list[str]:
+    counts = np.bincount(column.codes[rows & reading.live])
+    return [column.values[code] for code in np.flatnonzero(counts)]
+
+
+def _halves(no: list[str], yes: list[str]) -> int:
+    """1 if every value after a yes is above every value after a no, -1 if below, otherwise 0."""
+    lows, highs = ([n for v in part if (n := words.number(v)) is not None] for part in (no, yes))
+    if min(len(lows), len(highs)) < 2:
+        return scales.direction([*no, *yes]) if not set(no) & set(yes) else 0
+    return (max(lows) < min(highs)) - (max(highs) < min(lows))

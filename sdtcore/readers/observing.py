@@ -1,0 +1,147 @@
+"""From a sheet in any layout to a list of observations."""
+
+from dataclasses import asdict
+
+import numpy as np
+
+from sdtcore.arrays import Integers
+from sdtcore.counts import whole_count
+from sdtcore.errors import DataError
+from sdtcore.readers import roles, words
+from sdtcore.readers.answers import read_answers
+from sdtcore.readers.columns import Columns, Question
+from sdtcore.readers.filters import apply_filters
+from sdtcore.readers.people import settle_people
+from sdtcore.readers.reading import NOT_A_TRIAL, Observations, Reading
+from sdtcore.readers.screening import TOTALS, screen, skip_totals
+from sdtcore.readers.sheet import TIDY_COLUMNS, Column, Mask, grouped
+from sdtcore.readers.stimuli import read_stimulus
+from sdtcore.readers.wide import CountColumn, Wide, find_wide
+from sdtcore.readers.words import UNKNOWN
+
+
+def observe(reading: Reading) -> Observations:
+    screen(reading)
+    if reading.sheet.is_tidy:
+        _adopt_tidy(reading)
+    wide = find_wide(reading)
+    if not reading.sheet.is_tidy:
+        skip_totals(
+            reading, counted=bool(wide or reading.given.count or reading.suggested("count"))
+        )
+    apply_filters(reading)
+    return _side_by_side(reading, wide) if wide else _one_below_another(reading)
+
+
+def _adopt_tidy(reading: Reading) -> None:
+    names, given = reading.sheet.names, reading.given
+    own = dict(zip(TIDY_COLUMNS, names[:1] + names[-3:], strict=True))
+    proposed = {
+        "participant": [own["participant"]],
+        "condition": names[1:-3],
+        "stimulus": own["stimulus"],
+        "rating": None if given.response or given.correct or given.confidence else own["rating"],
+        "count": [own["count"]],
+    }
+    unset = {option: value for option, value in proposed.items() if getattr(given, option) is None}
+    reading.adopt(Columns.of(asdict(given) | unset))
+
+
+def _one_below_another(reading: Reading) -> Observations:
+    """Trials, or tidy counts."""
+    stimulus = read_stimulus(reading)
+    count = _count_column(reading)
+    category, labels = read_answers(reading, stimulus)
+    reading.require_rows()
+    settle_people(reading)
+    rows = reading.rows
+    weight = _counts(reading, count, reading.live)[rows] if count else None
+    return Observations(rows, stimulus[rows], category[rows], labels, weight)
+
+
+def _count_column(reading: Reading) -> Column | None:
+    if reading.given.count is not None:
+        return reading.sheet[reading.chosen["count"][0]] if reading.given.count else None
+    name = roles.best(reading, "count", reading.suggested("count"), "the counts")
+    if name is None:
+        return None
+    # “N” and “frequency” also name the level of an n-back task, a trial's number or a tone.
+    others = [n for n in reading.sheet.coded if n != name]
+    cells = len(grouped([reading.sheet[n].codes[reading.rows] for n in others or [name]])[1])
+    values = reading.filled(reading.sheet[name])
+    if not values or not any(words.number(value) is not None for value in values):
+        return None
+    trialwise = any(
+        set(words.tokens(n)) & {"trial", "rt"} and "type" not in words.tokens(n)
+        for n in reading.sheet.names
+    )
+    if trialwise or cells < reading.size:
+        if words.folded(name) in ("count", "counts") and not trialwise:
+            problem = f"Is {words.quoted(name)} the number of trials that each row stands for?"
+            raise Question(f"{problem} If not, name no column.", "count", [name])
+        reading.note(f"Each row is one trial: {words.quoted(name)} is not read as a count.")
+        return None
+    reading.note(f"Each row stands for the number of trials in {words.quoted(name)}.")
+    return reading.use_all("count", [name])[0]
+
+
+def _counts(reading: Reading, column: Column, rows: Mask) -> Integers:
+    """The column as whole numbers. Only `rows` must hold one."""
+    reading.require_everywhere(column.name)
+    table = np.zeros(len(column.values), dtype=np.int64)
+    for code in np.flatnonzero(np.bincount(column.codes[rows])):
+        try:
+            table[code] = whole_count(column.values[code], "")
+        except DataError as error:
+            place = reading.sheet.places(rows & (column.codes == code), 1)
+            raise DataError(f"The count {words.quoted(column.name)} in {place}{error}") from None
+    return table.take(column.codes)
+
+
+def _side_by_side(reading: Reading, wide: Wide) -> Observations:
+    sheet = reading.sheet
+    shown = read_stimulus(reading) if wide.columns[0].stimulus == UNKNOWN else None
+    # A row of counts that is blank throughout was not observed.
+    absent: dict[tuple[int, str], Mask] = {}
+    for c in wide.columns:
+        blank = sheet[c.name].where(words.is_blank)
+        absent[c.stimulus, c.level] = blank & absent.get((c.stimulus, c.level), True)
+    reading.require_everywhere(*(c.name for c in wide.columns))
+    reading.skip(np.logical_and.reduce(list(absent.values())), NOT_A_TRIAL)
+    reading.require_rows()
+    counts = np.array(
+        [_wide_counts(reading, c, ~absent[c.stimulus, c.level]) for c in wide.columns]
+    )
+    _skip_unlabelled_total(reading, counts)
+    settle_people(reading)
+    rows, width = np.flatnonzero(reading.live), len(wide.columns)
+    _, stimulus, category, levels, _ = zip(*wide.columns, strict=True)
+    level = Column.of("condition", levels)
+    return Observations(
+        rows.repeat(width),
+        np.tile(stimulus, len(rows)) if shown is None else shown[rows].repeat(width),
+        np.tile(category, len(rows)),
+        wide.labels,
+        counts[:, rows].T.ravel(),
+        Column(level.name, level.values, np.tile(level.codes, len(rows))) if any(levels) else None,
+    )
+
+
+def _wide_counts(reading: Reading, column: CountColumn, observed: Mask) -> Integers:
+    rows = observed & reading.live
+    counts = _counts(reading, reading.sheet[column.name], rows)
+    if column.out_of:
+        counts = _counts(reading, reading.sheet[column.out_of], rows) - counts
+        if (rows & (counts < 0)).any():
+            raise DataError(
+                f"{words.quoted(column.name)} is larger than {words.quoted(column.out_of)} in "
+                f"{reading.sheet.places(rows & (counts < 0))}."
+            )
+    return counts * rows
+
+
+def _skip_unlabelled_total(reading: Reading, counts: Integers) -> None:
+    *others, last = np.flatnonzero(reading.live)
+    if len(others) > 1 and (counts[:, others].sum(1) == counts[:, last]).all():
+        reading.skip(np.arange(reading.sheet.size) == last, TOTALS)
+        reading.note(f"Skipped {reading.sheet.place(int(last))}, the sum of the rows above it.")
