@@ -55,7 +55,9 @@ def workbook_blocks(name: str, data: bytes) -> list[Block]:
         _require_compact(name, data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = {
-            title: book.get_sheet_by_name(title).to_python(skip_empty_area=False)
+            title: book.get_sheet_by_name(title, load_merged_cells=False).to_python(
+                skip_empty_area=False
+            )
             for title in book.sheet_names
         }
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
@@ -188,10 +190,14 @@ def dataframe_block(name: str, frame: pd.DataFrame) -> Block:
     if frame.empty:
         raise DataError(f"{words.quoted(name)} is empty.")
     if max(frame.shape) <= LARGEST:
-        grid = [list(map(_text, row)) for row in [frame.columns, *frame.to_numpy(dtype=object)]]
+        grid = [list(map(_text, row)) for row in [frame.columns, *_cells(frame)]]
         if printed := printed_block(name, grid):
             return printed
     return _frame_block(name, frame, {})
+
+
+def _cells(frame: pd.DataFrame) -> list[list[Any]]:
+    return np.where(frame.isna(), "", frame.to_numpy(dtype=object)).tolist()
 
 
 def _frame_block(name: str, frame: pd.DataFrame, labels: Mapping[str, Mapping[str, str]]) -> Block:
@@ -208,7 +214,6 @@ def _frame_block(name: str, frame: pd.DataFrame, labels: Mapping[str, Mapping[st
         texts = ("", *map(_text, values.tolist()))
         return Column(header[position], texts, codes + 1, ordered, labels.get(header[position], {}))
 
-    top = frame.head(grids.SAMPLE_ROWS).to_numpy(dtype=object, na_value=None)
-    sample = [list(map(_text, row)) for row in top]
+    sample = [list(map(_text, row)) for row in _cells(frame.head(grids.SAMPLE_ROWS))]
     parts = [Part(name, len(frame), 1)]
     return Block(header, parts, fetch, sample[:PREVIEW_ROWS], grids.measured(header, sample))

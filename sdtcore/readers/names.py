@@ -89,5 +89,6 @@ def is_answer_key(squashed: str) -> bool:
 
 def is_role(name: str) -> bool:
     """Whether a cell reads as a column's name and not as a value."""
-    valued = words.answer(name) != words.UNKNOWN and len(words.tokens(name)) == 1
-    return role(name) is not None and not valued
+    option, _ = role(name) or ("", 0)
+    valued = words.answer(name) != words.UNKNOWN and not name.lower().startswith("is")
+    return bool(option) and not (valued and option == "stimulus")

@@ -12,7 +12,10 @@ from sdtcore.readers.reading import Reading
 from sdtcore.readers.sheet import FILE, Column
 
 _ID = re.compile(r"(p|s|pp|vp|vpn|sub|subj|subject|participant|obs|observer|reader)[-_ ]?\d+", re.I)
-_STAGES = words.vocabulary("block phase session run date time list task type part stage")
+_STAGES = words.vocabulary(
+    "block blocks phase session run date time day list set task type part stage rep repetition "
+    "level contrast load size loop this"
+)
 
 
 def settle_people(reading: Reading) -> None:
@@ -46,7 +49,9 @@ def _proposed(reading: Reading) -> str | None:
         tally = reading.tally(reading.sheet[name])
         # A bare “id” or “name” may be the trial's or the item's.
         doubtful = rank == names.POSSIBLE and trials
-        if any(tally) and not (doubtful and (several or 4 * len(tally) > reading.size)):
+        if any(reading.sheet[name].values) and not (
+            doubtful and (several or 4 * len(tally) > reading.size)
+        ):
             ranks[name] = rank + 3 * (len(tally) == 1 and not several)
     if not ranks:
         ranks = {c.name: 0 for c in reading.free() if not several and _are_ids(reading, c)}
@@ -67,6 +72,7 @@ def _require_one_person(reading: Reading) -> None:
         column.name
         for column in reading.free()
         if 2 < len(tally := reading.tally(column)) <= reading.size / 4
+        and min(tally.values()) >= 4
         and column.name not in reading.sheet.roles
         and not _STAGES & set(words.tokens(column.name))
         and np.count_nonzero(np.diff(column.codes[reading.rows])) < len(tally)

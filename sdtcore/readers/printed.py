@@ -24,18 +24,12 @@ class Table(NamedTuple):
     stimuli: list[str]
     categories: list[str]
     counts: Grid
-    # The words beside the rows, and those above the columns.
-    beside: list[str]
-    above: list[str]
+    # How strongly the wording says that the rows are the stimuli.
+    evidence: int
 
     @property
     def named(self) -> bool:
         return sorted(map(words.answer, self.stimuli)) == [NOISE, SIGNAL]
-
-    @property
-    def evidence(self) -> int:
-        """How strongly the wording says that the rows are the stimuli."""
-        return _hint(self.beside) - _hint(self.above)
 
 
 def printed_block(name: str, grid: Grid, workbook: str = "") -> Block | None:
@@ -46,8 +40,9 @@ def printed_block(name: str, grid: Grid, workbook: str = "") -> Block | None:
     rows = [row for row in shown if any(cell.strip("-=:") for cell in row)]
     columns = [list(column) for column in zip_longest(*rows, fillvalue="") if any(column)]
     rows = [list(row) for row in zip(*columns, strict=True)]
-    found = [table for table in (_table(rows), _table(columns)) if table] or _outcomes(rows)
+    found = [table for table in (_table(rows, 1), _table(columns, -1)) if table] or _outcomes(rows)
     found = [table for table in found if table.named] or [t for t in found if t.evidence > 0]
+    found = [table for table in found if table.stimuli[0] != table.stimuli[1]]
     if not found:
         return None
     table = max(found, key=lambda table: table.evidence)
@@ -71,8 +66,11 @@ def _place(name: str, stimulus: str, category: str) -> str:
     return f"In {words.quoted(name)}, the count for {words.quoted([stimulus, category])}"
 
 
-def _table(grid: Grid) -> Table | None:
-    """The grid's two labelled rows of numbers, if it ends in just two."""
+def _table(grid: Grid, upright: int) -> Table | None:
+    """The grid's two labelled rows of numbers, if it ends in just two.
+
+    `upright` is -1 if the grid was turned, so that its corner cell describes the columns.
+    """
     counted = [i for i, row in enumerate(grid) if sum(map(_is_number, row)) >= 2]
     counted = [i for i in counted if not _is_margin(grid, i, counted)]
     if len(counted) not in (2, 3):
@@ -83,7 +81,7 @@ def _table(grid: Grid) -> Table | None:
     first = used[0]
     stimuli = [next((cell for cell in row[:first][::-1] if cell), "") for row in pair]
     heads = [row for row in grid[: counted[-2]] if sum(map(bool, row[first:])) > 1]
-    if not all(stimuli) or stimuli[0] == stimuli[1] or _is_header(heads, first):
+    if not all(stimuli) or any(map(names.is_role, stimuli)) or _is_header(heads, first):
         return None
     if len(counted) == 3 and not _is_scale(grid[counted[0]][first:]):
         return None
@@ -94,12 +92,15 @@ def _table(grid: Grid) -> Table | None:
     categories = _categories(heads, kept)
     if len(kept) < 2 or len(set(categories)) < len(categories):
         return None
-    top = grid[: counted[-1] + 1]
+    top = grid[: counted[-2]]
     # A title, alone in the first column, says nothing of the layout.
-    beside = [c for row in top if any(row[first:]) for c in row[:first]]
-    above = [c for row in grid[: counted[-2]] for c in row[first:]]
-    table = Table(stimuli, categories, [[row[j] for j in kept] for row in pair], beside, above)
-    return table if table.named or evident_order(categories) else None
+    corner = _hint([cell for row in top if any(row[first:]) for cell in row[:first]])
+    beside = _hint([cell for row in pair for cell in row[:first]])
+    evidence = (
+        2 * (beside - _hint([cell for row in top for cell in row[first:]])) + upright * corner
+    )
+    table = Table(stimuli, categories, [[row[j] for j in kept] for row in pair], evidence)
+    return table if table.named or (heads and evident_order(categories)) else None
 
 
 def _is_number(cell: str) -> bool:
@@ -162,7 +163,7 @@ def _outcomes(grid: Grid) -> list[Table]:
     if len(cells) != 4 or len(listed) != 4:
         return []
     counts = [[cells[stimulus, answer] for answer in (0, 1)] for stimulus in (NOISE, SIGNAL)]
-    return [Table(["noise", "signal"], ["no", "yes"], counts, [], [])]
+    return [Table(["noise", "signal"], ["no", "yes"], counts, 0)]
 
 
 def _hint(cells: list[str]) -> int:

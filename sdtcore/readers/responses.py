@@ -67,7 +67,8 @@ def _known(reading: Reading, column: Column, tally: dict[str, int]) -> Meanings:
         return known
     if set(keys.values()) >= {"0", "1"}:
         # jsPsych logs a button's position, and a 1 may echo a stimulus that is coded backwards.
-        return {} if _has_buttons(reading) or sides.get("0") == 1 else known
+        backwards = sides.get("0") == 1 and words.answer(column.name) == words.UNKNOWN
+        return {} if _has_buttons(reading) or (backwards and not column.labels) else known
     if echoed.keys() >= set(meanings.common(tally)):
         return echoed
     if len(tally) == 1 and reading.given.blank == "no":

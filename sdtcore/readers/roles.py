@@ -55,7 +55,7 @@ def _stimulus_rank(reading: Reading, column: Column) -> int | None:
     known = meanings.evident(column, tally, meanings.STIMULUS)
     both = len(set(known.values())) == 2
     if role == "stimulus" and rank == names.EXACT:
-        return 0 if both else 1 if len(meanings.common(tally)) == 2 else 3 if known else None
+        return 0 if both else 1 if len(meanings.common(tally)) == 2 else 3
     if both and len(set(meanings.named({v: column.label(v) for v in known}).values())) == 2:
         return 1
     return 2 if both and all(map(words.outcome, known)) else None

@@ -1,5 +1,7 @@
 """Which rows are signal and which are noise."""
 
+from dataclasses import replace
+
 from sdtcore.arrays import Integers
 from sdtcore.errors import DataError
 from sdtcore.readers import meanings, roles, words
@@ -41,4 +43,8 @@ def _orient(reading: Reading) -> None:
         problem = "Are the stimuli the table's rows or its columns?"
         raise Question(problem, "stimulus", ["rows", "columns"])
     if not reading.given.rating and not reading.given.response:
-        reading.use("response", "columns" if reading.chosen["stimulus"] == "rows" else "rows")
+        reading.adopt(
+            replace(
+                reading.given, rating="columns" if reading.chosen["stimulus"] == "rows" else "rows"
+            )
+        )

@@ -17,7 +17,7 @@ from sdtcore.readers.printed import LARGEST, printed_block
 from sdtcore.readers.sheet import PREVIEW_ROWS, Block, Column, Grid, Mask, Part
 from sdtcore.spreadsheet import restored
 
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252", "cp932"]
+ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp932", "euc_jp"]
 SPACES = " "
 _OURS = "\x01column"
 # Rows x columns: short rows under a wide header would otherwise outgrow the size limit.
@@ -38,8 +38,9 @@ class Body(NamedTuple):
 
 
 def decoded(name: str, data: bytes) -> str:
-    match = from_bytes(data, cp_isolation=ENCODINGS, threshold=1).best()
-    text = str(match or "\0").removeprefix("\ufeff")
+    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=10)
+    match = min(matches, key=lambda m: "utf_8" not in m.could_be_from_charset, default="\0")
+    text = str(match).removeprefix("\ufeff")
     if "\0" in text:
         raise DataError(
             f"{words.quoted(name)} is damaged or is not a table. "
