@@ -14,16 +14,12 @@ from sdtcore.readers.sheet import Column, Mask
 
 Categories = tuple[Integers, tuple[str, ...]]
 
-# With enough trials, an area under the ROC this far below chance is a scale that runs backwards.
-_BACKWARDS_AUC = 0.35
-_ENOUGH_TRIALS = 60
-
 
 def read_answers(reading: Reading, stimulus: Integers) -> Categories:
     """The category of each row of the sheet, and their labels. Rows without one are skipped."""
     given = reading.given
     if given.rating:
-        return _rated(reading, reading.sheet[reading.chosen["rating"]], stimulus)
+        return _rated(reading, reading.sheet[reading.chosen["rating"]])
     named = bool(given.response or given.correct)
     rating = (
         None if named or given.confidence else roles.answer_column(reading, "rating", "the rating")
@@ -33,16 +29,16 @@ def read_answers(reading: Reading, stimulus: Integers) -> Categories:
     if response and not given.confidence and _is_rating(reading, reading.sheet[response]):
         if rating:
             raise Question("Which column holds the rating?", "rating", [response, rating])
-        return _proposed_rating(reading, response, stimulus)
+        return _proposed_rating(reading, response)
     if rating and not response:
-        return _proposed_rating(reading, rating, stimulus)
+        return _proposed_rating(reading, rating)
     confidence = _confidence_column(reading, named)
     if response:
         said = from_response(reading, response, stimulus)
     elif correct := roles.answer_column(reading, "correct", "the accuracy"):
         said = from_accuracy(reading, correct, stimulus)
     elif confidence and not given.confidence and not roles.few_valued(reading, 2):
-        return _proposed_rating(reading, confidence, stimulus)
+        return _proposed_rating(reading, confidence)
     else:
         problem = "Which column holds the response? It may also be a rating, or the accuracy."
         raise Question(problem, "response", roles.few_valued(reading, 12))
@@ -84,10 +80,10 @@ def _is_rating(reading: Reading, column: Column) -> bool:
     return bool(scales.evident_order(labels))
 
 
-def _proposed_rating(reading: Reading, name: str, stimulus: Integers) -> Categories:
+def _proposed_rating(reading: Reading, name: str) -> Categories:
     reading.note(f"The rating is in {words.quoted(name)}.")
     reading.chosen["response"] = None
-    return _rated(reading, reading.use("rating", name), stimulus)
+    return _rated(reading, reading.use("rating", name))
 
 
 def _answered(reading: Reading, column: Column) -> list[str]:
@@ -107,7 +103,7 @@ def _placed(reading: Reading, column: Column, scale: ratings.Scale) -> Integers:
     return column.recoded(positions)
 
 
-def _rated(reading: Reading, column: Column, stimulus: Integers) -> Categories:
+def _rated(reading: Reading, column: Column) -> Categories:
     values = _answered(reading, column)
     if reading.sheet.is_tidy and not reading.given.scale and (own := ratings.tidy_scale(values)):
         return _placed(reading, column, own), tuple(own.labels)
@@ -115,27 +111,8 @@ def _rated(reading: Reading, column: Column, stimulus: Integers) -> Categories:
     if len(scale.steps) < 2:
         problem = f"{words.quoted(column.name)} only ever holds one value. List the whole scale."
         raise Question(problem, "scale", values)
-    category = _placed(reading, column, scale)
-    if (
-        scale.assumed
-        and not reading.chosen.get("count")
-        and _is_backwards(reading, stimulus, category)
-    ):
-        raise Question(
-            f"Signal trials have the lower values of {words.quoted(column.name)}, so the scale "
-            "may run backwards. List its values from surely noise to surely signal.",
-            "scale",
-            scale.steps[::-1],
-        )
-    return category, scale.names
-
-
-def _is_backwards(reading: Reading, stimulus: Integers, category: Integers) -> bool:
-    rows, size = reading.rows, limits.CATEGORIES
-    counts = np.bincount(stimulus[rows] * size + category[rows], minlength=2 * size)
-    noise, signal = counts.reshape(2, size).astype(float)
-    wins = signal @ (noise.cumsum() - noise / 2)
-    return reading.size >= _ENOUGH_TRIALS and wins < _BACKWARDS_AUC * noise.sum() * signal.sum()
+    reading.assumed_scale = scale.steps if scale.assumed else []
+    return _placed(reading, column, scale), scale.names
 
 
 def _graded(reading: Reading, column: Column, said: Integers, *, is_confidence: bool) -> Categories:

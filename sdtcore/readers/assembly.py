@@ -40,7 +40,7 @@ def assemble(reading: Reading, seen: Observations) -> Study:
 def _summed(reading: Reading, seen: Observations, levels: list[Column]) -> list[Row]:
     """A row for each file, participant, cell and stimulus that has any trials."""
     people = [replace(c, codes=c.codes[seen.rows]) for c in reading.people]
-    files = [reading.sheet[FILE].codes[seen.rows]] if len(reading.sheet.parts) > 1 else []
+    files = [reading.sheet.files.codes[seen.rows]] if len(reading.sheet.parts) > 1 else []
     groups, first = grouped([*files, *(c.codes for c in people + levels), seen.stimulus])
     size = len(seen.labels)
     if len(first) * size > MOST_COUNTS:
@@ -77,7 +77,7 @@ def _review_files(
                 "Several worksheets hold the same participant, and one may be a copy of another. "
                 "Which should be counted?",
                 "keep",
-                [f"{FILE}={name}" for name in reading.sheet[FILE].values],
+                [f"{FILE}={name}" for name in reading.sheet.files.values],
             )
     if repeated:
         reading.note(f"Trials from several files were added up for {words.quoted(repeated)}.")

@@ -9,7 +9,7 @@ from sdtcore.readers import words
 from sdtcore.readers.columns import Question
 from sdtcore.readers.people import require_few
 from sdtcore.readers.reading import Observations, Reading
-from sdtcore.readers.sheet import FILE, Column, grouped
+from sdtcore.readers.sheet import Column, grouped
 from sdtcore.readers.words import SIGNAL
 
 MOST_LEVELS = 200
@@ -36,7 +36,7 @@ def settle_design(reading: Reading, seen: Observations) -> list[Column]:
     if not reading.people:
         reading.note("All the rows are taken to be one participant's.")
         reading.people.append(
-            reading.sheet[FILE] if len(reading.sheet.parts) == 1 else _same(reading)
+            reading.sheet.files if len(reading.sheet.parts) == 1 else _same(reading)
         )
     if seen.weight is None:
         _note_unused(reading)
@@ -76,7 +76,7 @@ def _separating(reading: Reading, seen: Observations, factors: list[Column]) -> 
     assert seen.weight is not None
     if np.bincount(np.arange(reading.sheet.size)[seen.rows], seen.weight).max() <= 1:
         return []  # Each row is one trial, marked as a hit or a miss.
-    base: list[Integers] = [seen.stimulus, seen.category, reading.sheet[FILE].codes[seen.rows]]
+    base: list[Integers] = [seen.stimulus, seen.category, reading.sheet.files.codes[seen.rows]]
     base += [seen.level.codes] if seen.level else []
 
     def cells(columns: list[Column]) -> int:
@@ -162,5 +162,5 @@ def _note_unused(reading: Reading) -> None:
 
 
 def _varies(reading: Reading, column: Column, people: int) -> bool:
-    changes = np.count_nonzero(np.diff(column.codes[reading.rows]))
+    changes = int(np.count_nonzero(np.diff(column.codes[reading.rows])))
     return changes >= max(people, len(reading.sheet.parts)) or len(column.values) < people

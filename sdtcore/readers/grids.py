@@ -1,11 +1,13 @@
 """Finding the table in a grid of cells."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from sdtcore.errors import DataError
 from sdtcore.readers import names, words
-from sdtcore.readers.printed import printed_block
+from sdtcore.readers.printed import printed_block, spanning
 from sdtcore.readers.sheet import PREVIEW_ROWS, Block, Column, Grid, Part
+from sdtcore.readers.words import NOISE, SIGNAL
 
 HEAD_ROWS = 60
 SAMPLE_ROWS = 1000
@@ -33,6 +35,17 @@ def header_row(name: str, grid: Grid) -> int:
     return max(wide, key=lambda i: (_named(grid[i]), len(texts[i]), -i))
 
 
+def header_cells(grid: Grid, top: int) -> list[str]:
+    """The header, joined with a row above it in which “old” and “new” span repeated names."""
+    header = grid[top]
+    spans = spanning(grid[top - 1] if top else [], len(header))
+    if not {NOISE, SIGNAL} <= set(map(words.side, spans)):
+        return header
+    repeats = Counter(header)
+    pairs = zip(spans, header, strict=True)
+    return [f"{span} {cell}" if repeats[cell] > 1 else cell for span, cell in pairs]
+
+
 def _named(row: Sequence[str]) -> int:
     """How many of a row's first cells read as the names of columns."""
     return min(2, sum(names.is_role(cell) for cell in row[:40]))
@@ -57,7 +70,7 @@ def grid_block(name: str, grid: Grid, workbook: str = "") -> Block:
     if printed := printed_block(name, grid, workbook):
         return printed
     top = header_row(name, grid)
-    header, body = grid[top], grid[top + 1 :]
+    header, body = header_cells(grid, top), grid[top + 1 :]
     return Block(
         header,
         [Part(name, len(body), top + 2, workbook)],

@@ -57,10 +57,10 @@ def _flags(column: Column, tally: Mapping[str, int], pair: Pair) -> Meanings:
     """Yes and no, true and false, 1 and 0: answers to the question in the column's name."""
     keys = {value: words.key(column.label(value)) for value in tally}
     meanings = {v: side for v in tally if (side := words.answer(column.label(v))) != UNKNOWN}
-    usual = {keys[value] for value in common(tally)}
+    usual = {keys[value] for value in common(tally) if value not in meanings}
     letters = [("n", "s"), ("n", "sn")] if pair is STIMULUS else []
     for codes in [*_FLAG_PAIRS, *letters, ("n", "o")]:
-        if usual == set(codes) or (codes == _FLAG_PAIRS[0] and usual < set(codes)):
+        if usual == set(codes) or (codes == _FLAG_PAIRS[0] and set() < usual < set(codes)):
             meanings |= {v: codes.index(key) for v, key in keys.items() if key in codes}
     name = " ".join(words.name_tokens(column.name)).removeprefix("is").removeprefix("said")
     asks_for_noise = words.side(name.removeprefix("say")) == NOISE
@@ -141,4 +141,5 @@ def _ask(
         rarest = list(tally)[-1]
         rows = reading.sheet.places(column.where(rarest.__eq__) & reading.live, 3)
         problem += f" The rarest, {words.quoted(rarest)}, is in {rows}."
+        problem += " If these are ratings, name the column as the rating." * (pair is RESPONSE)
     raise Question(problem, pair.options[side], sorted(tally)[:100])

@@ -73,7 +73,8 @@ def _role_of_parts(parts: list[str], squashed: str) -> tuple[str, int] | None:
         return _LAST_WORDS[parts[-1]], LIKELY
     if squashed.startswith(("say", "said", "respond")) or parts[0] in {"response", "resp"}:
         return "response", LIKELY
-    if parts[-1] in {"condition", "cond", "group"}:
+    stem = parts[:-1] if parts[-1] in _ID_WORDS else parts
+    if stem and stem[-1] in {"condition", "cond", "group", "modality", "treatment"}:
         return "condition", LIKELY
     if squashed in {"type", "trialtype", "class", "label", "category", "item"}:
         return "stimulus", POSSIBLE
@@ -91,4 +92,4 @@ def is_role(name: str) -> bool:
     """Whether a cell reads as a column's name and not as a value."""
     option, _ = role(name) or ("", 0)
     valued = words.answer(name) != words.UNKNOWN and not name.lower().startswith("is")
-    return bool(option) and not (valued and option == "stimulus")
+    return bool(option) and len(name) > 1 and not (valued and option == "stimulus")

@@ -19,6 +19,10 @@ from sdtcore.readers.stimuli import read_stimulus
 from sdtcore.readers.wide import CountColumn, Wide, find_wide
 from sdtcore.readers.words import UNKNOWN
 
+# With enough trials, an area under the ROC this far below chance is a scale that runs backwards.
+_BACKWARDS_AUC = 0.35
+_ENOUGH_TRIALS = 60
+
 
 def observe(reading: Reading) -> Observations:
     screen(reading)
@@ -56,7 +60,24 @@ def _one_below_another(reading: Reading) -> Observations:
     settle_people(reading)
     rows = reading.rows
     weight = _counts(reading, count, reading.live)[rows] if count else None
-    return Observations(rows, stimulus[rows], category[rows], labels, weight)
+    seen = Observations(rows, stimulus[rows], category[rows], labels, weight)
+    if len(reading.assumed_scale) > 2 and (not count or reading.sheet.blocks[0].printed):
+        _require_forwards(reading, seen)
+    return seen
+
+
+def _require_forwards(reading: Reading, seen: Observations) -> None:
+    size = len(seen.labels)
+    counts = np.bincount(seen.stimulus * size + seen.category, seen.weight, 2 * size)
+    noise, signal = counts.reshape(2, size).astype(float)
+    wins = signal @ (noise.cumsum() - noise / 2)
+    if counts.sum() >= _ENOUGH_TRIALS and wins < _BACKWARDS_AUC * noise.sum() * signal.sum():
+        raise Question(
+            f"Signal trials have the lower values of {words.quoted(reading.chosen['rating'])}, so "
+            "the scale may run backwards. List its values from surely noise to surely signal.",
+            "scale",
+            reading.assumed_scale[::-1],
+        )
 
 
 def _count_column(reading: Reading) -> Column | None:

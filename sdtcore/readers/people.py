@@ -86,7 +86,7 @@ def _require_one_person(reading: Reading) -> None:
 
 def _completed(reading: Reading, column: Column) -> Column:
     """Give blank rows their file's one ID, or its name if it has none; otherwise skip them."""
-    sheet, files = reading.sheet, reading.sheet[FILE]
+    sheet, files = reading.sheet, reading.sheet.files
     blank, codes, filled = column.values.index(""), column.codes.astype(np.intp), []
     for index, part in enumerate(sheet.parts):
         mine = codes[sheet.starts[index] : sheet.starts[index + 1]]

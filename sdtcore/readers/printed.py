@@ -1,10 +1,12 @@
 """The small tables printed in papers: signal and noise by response, either way round."""
 
-from itertools import takewhile, zip_longest
+import re
+from itertools import accumulate, takewhile, zip_longest
 from typing import NamedTuple
 
 from sdtcore import limits
 from sdtcore.counts import whole_count
+from sdtcore.errors import DataError
 from sdtcore.readers import names, words
 from sdtcore.readers.scales import evident_order
 from sdtcore.readers.sheet import Block, Column, Grid, Part
@@ -29,24 +31,30 @@ class Table(NamedTuple):
 
     @property
     def named(self) -> bool:
-        return sorted(map(words.answer, self.stimuli)) == [NOISE, SIGNAL]
+        initials = sorted(map(words.folded, self.stimuli)) in (["n", "s"], ["n", "sn"])
+        return initials or sorted(map(words.side, self.stimuli)) == [NOISE, SIGNAL]
+
+    @property
+    def plausible(self) -> bool:
+        return self.named or (self.evidence > 0 and self.stimuli[0] != self.stimuli[1])
 
 
 def printed_block(name: str, grid: Grid, workbook: str = "") -> Block | None:
     """The table as tidy counts, or None if the grid is something else."""
     if len(grid) > LARGEST or max(map(len, grid), default=0) > LARGEST:
         return None
-    shown = [[words.cleaned(cell) for cell in row] for row in grid]
+    shown = [[_bare(words.cleaned(cell)) for cell in row] for row in grid]
     rows = [row for row in shown if any(cell.strip("-=:") for cell in row)]
     columns = [list(column) for column in zip_longest(*rows, fillvalue="") if any(column)]
     rows = [list(row) for row in zip(*columns, strict=True)]
     found = [table for table in (_table(rows, 1), _table(columns, -1)) if table] or _outcomes(rows)
-    found = [table for table in found if table.named] or [t for t in found if t.evidence > 0]
-    found = [table for table in found if table.stimuli[0] != table.stimuli[1]]
+    found = [table for table in found if table.plausible]
     if not found:
         return None
-    table = max(found, key=lambda table: table.evidence)
-    doubtful = len(found) == 2 and found[0].evidence == found[1].evidence
+    table = max(found, key=lambda table: (table.named, table.evidence))
+    doubtful = len(found) == 2 and len({(table.named, table.evidence) for table in found}) == 1
+    if not all(table.categories):
+        raise DataError(f"In {words.quoted(name)}, a response category has counts but no label.")
     header = ["rows", "columns", "count"] if doubtful else ["stimulus", "rating", "count"]
     cells = [
         [stimulus, category, str(whole_count(count, _place(name, stimulus, category)))]
@@ -60,6 +68,12 @@ def printed_block(name: str, grid: Grid, workbook: str = "") -> Block | None:
         cells,
         printed=True,
     )
+
+
+def _bare(cell: str) -> str:
+    """The count in “8 (80%)” or “Hits = 8”."""
+    match = re.fullmatch(r"([A-Za-z ]{2,20}?)?[ =:]*(\d+)( ?\([\d.,% ]+\))?", cell[:60])
+    return match[2] if match and (not match[1] or words.outcome(match[1])) else cell
 
 
 def _place(name: str, stimulus: str, category: str) -> str:
@@ -81,6 +95,8 @@ def _table(grid: Grid, upright: int) -> Table | None:
     first = used[0]
     stimuli = [next((cell for cell in row[:first][::-1] if cell), "") for row in pair]
     heads = [row for row in grid[: counted[-2]] if sum(map(bool, row[first:])) > 1]
+    # The labels may stand below the counts.
+    heads = heads or [row for row in grid[counted[-1] + 1 :] if all(row[j] for j in used)][:1]
     if not all(stimuli) or any(map(names.is_role, stimuli)) or _is_header(heads, first):
         return None
     if len(counted) == 3 and not _is_scale(grid[counted[0]][first:]):
@@ -151,9 +167,14 @@ def _categories(heads: Grid, kept: list[int]) -> list[str]:
         return labels
     if len(filled) == 2 and not spans[0]:
         spans = [filled[2 * j // len(kept)] for j in range(len(kept))]
-    for j in range(1, len(spans)):
-        spans[j] = spans[j] or spans[j - 1]
-    return [f"{span} {label}".strip() for span, label in zip(spans, labels, strict=True)]
+    pairs = zip(spanning(spans, len(kept)), labels, strict=True)
+    return [f"{span} {label}".strip() for span, label in pairs]
+
+
+def spanning(headings: list[str], width: int) -> list[str]:
+    """Each heading repeated over the empty cells to its right, as if they were merged."""
+    cells = [cell.strip() for cell in headings[:width]] + [""] * (width - len(headings))
+    return list(accumulate(cells, lambda last, cell: cell or last))
 
 
 def _outcomes(grid: Grid) -> list[Table]:

@@ -72,7 +72,7 @@ def _scale(
     if reading.given.scale:
         return _given(reading.given.scale, column, values)
     if column.ordered:
-        values = [value for value in column.values if value]
+        values = [value for value in column.values if not words.is_blank(value)]
     steps = _numeric_steps(reading, column, values)
     if len(steps or values) > limits.CATEGORIES:
         raise DataError(
@@ -109,7 +109,8 @@ def _numeric_steps(reading: Reading, column: Column, values: Sequence[str]) -> l
     """The ascending steps of a scale of numbers, declared but unused ones too; None for words."""
     parsed = [words.number(value) for value in values]
     numbers = {number for number in parsed if number is not None}
-    if len(numbers) < parsed.count(None) or not numbers:
+    strays = 0 if column.ordered else len(numbers)
+    if parsed.count(None) > strays or not numbers:
         return None
     declared = {n for code in column.labels if (n := words.number(code)) is not None}
     steps = sorted(numbers | declared)

@@ -45,6 +45,8 @@ class Reading:
         self.taken: set[str] = set()
         # The columns that together say whose each row is.
         self.people: list[Column] = []
+        # The steps of a rating scale whose direction rests on its numbers alone.
+        self.assumed_scale: list[str] = []
         self.adopt(given)
 
     def adopt(self, given: Columns) -> None:

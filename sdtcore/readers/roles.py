@@ -58,7 +58,8 @@ def _stimulus_rank(reading: Reading, column: Column) -> int | None:
         return 0 if both else 1 if len(meanings.common(tally)) == 2 else 3
     if both and len(set(meanings.named({v: column.label(v) for v in known}).values())) == 2:
         return 1
-    return 2 if both and all(map(words.outcome, known)) else None
+    keyed = names.is_answer_key("".join(words.tokens(column.name))) and "1" not in known
+    return 2 if both and (keyed or all(map(words.outcome, known))) else None
 
 
 def _require_related(reading: Reading) -> None:

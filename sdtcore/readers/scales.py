@@ -11,6 +11,7 @@ from sdtcore.readers.words import NOISE, SIGNAL, UNKNOWN
 
 # A scale no wider than this is used throughout, so a value far outside it is not a rating.
 _SHORT_SCALE = 12
+_MIDPOINT = words.vocabulary("uncertain unsure guess neutral equivocal questionable know not")
 
 
 def evident_order(labels: Sequence[str]) -> list[str] | None:
@@ -45,16 +46,17 @@ def _numbers(labels: Sequence[str]) -> list[float | None]:
 
 
 def _wording(labels: Sequence[str]) -> list[float | None]:
+    signs = [{NOISE: -1, SIGNAL: 1, UNKNOWN: 0}[words.answer(label)] for label in labels]
     scores: list[float | None] = []
-    for label, number in zip(labels, _numbers(labels), strict=True):
-        sign = {NOISE: -1, SIGNAL: 1, UNKNOWN: 0}[words.answer(label)]
+    for label, sign, number in zip(labels, signs, _numbers(labels), strict=True):
         size = words.strength(label) if number is None else number
-        midpoint = {"uncertain", "unsure", "guess", "neutral", "equivocal", "know", "not"}
-        if sign:
-            scores.append(None if size is None else sign * size)
+        if not sign:
+            scores.append(0 if _MIDPOINT & set(words.tokens(label)) else None)
+        elif signs.count(sign) == 1:
+            scores.append(sign)
         else:
-            scores.append(0 if midpoint & set(words.tokens(label)) else None)
-    return scores if direction(labels) or len(set(scores) - {None, 0}) > 1 else [None]
+            scores.append(None if size is None else sign * size)
+    return scores if sum(map(abs, signs)) > 1 else [None]
 
 
 def without_missing_codes(numbers: Sequence[float]) -> list[float]:

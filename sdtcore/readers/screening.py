@@ -10,7 +10,7 @@ from sdtcore.readers.reading import NOT_A_TRIAL, Reading
 from sdtcore.readers.sheet import Column, Mask, Sheet
 
 TOTALS = "totals"
-_FURNITURE = re.compile(r"#\s.*|end of file|[-=_:*]{3,}", re.IGNORECASE)
+_FURNITURE = re.compile(r"#\s.*|end of file|[-=_:*]{3,}|```\w*", re.IGNORECASE)
 
 
 def screen(reading: Reading) -> None:
@@ -56,7 +56,7 @@ def _skip_copies(reading: Reading) -> None:
         alike = [same for group in alike for same in _split(reading, sheet[name], group)]
     for first, *copies in alike:
         if copies:
-            rows = np.isin(np.arange(len(sheet.parts)), copies).repeat(np.diff(sheet.starts))
+            rows = np.isin(sheet.files.codes, copies)
             reading.skip(rows, "duplicate file")
             reading.note(
                 f"Skipped {words.quoted(sheet.parts[i].name for i in copies)}: every row is the "

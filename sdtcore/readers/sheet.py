@@ -126,7 +126,7 @@ class Sheet:
 
     def __getitem__(self, name: str) -> Column:
         if name not in self._columns:
-            self._columns[name] = self._stacked(name) if name in self.names else self._files()
+            self._columns[name] = self._stacked(name) if name in self.names else self.files
         return self._columns[name]
 
     def lacking(self, name: str) -> list[str]:
@@ -149,12 +149,13 @@ class Sheet:
         named = self._positions[0].values()
         return pd.DataFrame({n: [r[i] if i < len(r) else "" for r in rows] for n, i in named})
 
-    def _files(self) -> Column:
+    @cached_property
+    def files(self) -> Column:
+        """The name of each row's file. Its codes are positions in `parts`."""
         stems = [re.sub(r"\.[A-Za-z]\w{1,4}(?=$| \[)", "", part.name) for part in self.parts]
         if len(set(stems)) < len(stems):
             stems = [part.name for part in self.parts]
-        files = Column.of(FILE, stems)
-        return Column(FILE, files.values, files.codes.repeat(np.diff(self.starts)))
+        return Column(FILE, tuple(stems), np.arange(len(stems)).repeat(np.diff(self.starts)))
 
     def _stacked(self, name: str) -> Column:
         index: dict[str, int] = {}
@@ -167,7 +168,7 @@ class Sheet:
             )
             table = []
             for value in map(words.cleaned, piece.values):
-                table.append(index.setdefault(words.folded(value), len(values)))
+                table.append(index.setdefault(words.spelling(value), len(values)))
                 if table[-1] == len(values):
                     values.append(value)
                 elif values[table[-1]] != value:

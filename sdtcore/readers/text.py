@@ -137,7 +137,8 @@ def _head(name: str, text: str, delimiter: str) -> tuple[str, Layout, int]:
     lines = _lines(text, 4 * grids.HEAD_ROWS)
     grid = _cells(name, lines, delimiter)
     top = grids.header_row(name, grid)
-    header, below = grid[top], [row for row in grid[top + 1 : top + 20] if any(row)]
+    header = grids.header_cells(grid, top)
+    below = [row for row in grid[top + 1 : top + 20] if any(row)]
     # A cell may hold line breaks.
     end = top + 1 + sum(cell.count("\n") for row in grid[: top + 1] for cell in row)
     head = "".join(lines[:end])

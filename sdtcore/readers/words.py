@@ -32,7 +32,7 @@ OUTCOMES = {
     spelling: outcome
     for outcome, spellings in {
         (SIGNAL, 1): "hit hits h ht tp truepositive truepositives",
-        (SIGNAL, 0): "miss misses m mi ms fn falsenegative falsenegatives omission omissions",
+        (SIGNAL, 0): "miss misses m mi fn falsenegative falsenegatives omission omissions",
         (NOISE, 1): "fa fas f falsealarm falsealarms fp falsepositive falsepositives",
         (NOISE, 0): "cr crs correctrejection correctrejections correctreject correctrejects "
         "corrrej correj correctrej tn truenegative truenegatives correctnegative correctnegatives",
@@ -67,6 +67,11 @@ def folded(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("−", "-").split())
 
 
+def spelling(text: str) -> str:
+    """What a name is compared by. Unlike a `key`, it keeps `007` apart from `7`."""
+    return re.sub(r"(?<=[^\W\d])\.$", "", folded(text))
+
+
 def number(text: str) -> float | None:
     plain = folded(text)
     if not _NUMBER.fullmatch(plain):
@@ -79,7 +84,7 @@ def key(text: str) -> str:
     """What a code is compared by: `1,0` is `1`, and PsychoPy's `['j']` is `j`."""
     plain = re.sub(r"^\[['\"]?([^'\"]+)['\"]?\]$", r"\1", folded(text))
     value = number(plain)
-    return re.sub(r"(?<=\w)\.$", "", plain) if value is None else f"{value + 0:.12g}"
+    return spelling(plain) if value is None else f"{value + 0:.12g}"
 
 
 def tokens(text: str) -> list[str]:

@@ -109,5 +109,5 @@ def test_printed_tables(pairs):
     pairs = [*pairs, (0, 1)]
     table = pd.DataFrame(pairs, range(1, len(pairs) + 1), ["Noise", "Signal"])
     for printed in table, table.T:
-        study = read(Upload("a.csv", printed.to_csv().encode()))
+        study = read(Upload("a.csv", printed.to_csv().encode()), scale=table.index)
         assert list(zip(study.totals("noise"), study.totals("signal"), strict=True)) == pairs
