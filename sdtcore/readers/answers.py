@@ -1,5 +1,7 @@
 """Each row's response category: from a yes or no, accuracy, a rating, or confidence."""
 
+from collections import Counter
+
 import numpy as np
 
 from sdtcore import limits
@@ -14,25 +16,19 @@ from sdtcore.readers.sheet import Column, Mask
 
 Categories = tuple[Integers, tuple[str, ...]]
 
+# In fewer trials, confidence and answer can line up by chance.
+_FEW_TRIALS = 20
+
 
 def read_answers(reading: Reading, stimulus: Integers) -> Categories:
     """The category of each row of the sheet, and their labels. Rows without one are skipped."""
     given = reading.given
     if given.rating:
         return _rated(reading, reading.sheet[reading.chosen["rating"]])
-    named = bool(given.response or given.correct)
-    rating = (
-        None if named or given.confidence else roles.answer_column(reading, "rating", "the rating")
-    )
-    response = None if given.correct else roles.answer_column(reading, "response", "the response")
-    response = response or (None if named or rating else _outcome_column(reading))
-    if response and not given.confidence and _is_rating(reading, reading.sheet[response]):
-        if rating:
-            raise Question("Which column holds the rating?", "rating", [response, rating])
-        return _proposed_rating(reading, response)
+    rating, response = _rating_and_response(reading)
     if rating and not response:
         return _proposed_rating(reading, rating)
-    confidence = _confidence_column(reading, named)
+    confidence = _confidence_column(reading)
     if response:
         said = from_response(reading, response, stimulus)
     elif correct := roles.answer_column(reading, "correct", "the accuracy"):
@@ -47,14 +43,30 @@ def read_answers(reading: Reading, stimulus: Integers) -> Categories:
     return said, category_labels(2)
 
 
+def _rating_and_response(reading: Reading) -> tuple[str | None, str | None]:
+    given = reading.given
+    if given.correct:
+        return None, None
+    rating = None
+    if not given.response and not given.confidence:
+        rating = roles.answer_column(reading, "rating", "the rating")
+    response = roles.answer_column(reading, "response", "the response")
+    if response and not given.confidence and _is_rating(reading, reading.sheet[response]):
+        if rating:
+            raise Question("Which column holds the rating?", "rating", [response, rating])
+        return response, None
+    return rating, response or (None if rating else _outcome_column(reading))
+
+
 def _outcome_column(reading: Reading) -> str | None:
     """A stimulus column of hits, misses and so on gives the answer too."""
     column = reading.sheet[reading.chosen["stimulus"]]
     return column.name if all(map(words.outcome, reading.filled(column))) else None
 
 
-def _confidence_column(reading: Reading, named: bool) -> str | None:
-    if not named or reading.given.confidence is not None:
+def _confidence_column(reading: Reading) -> str | None:
+    given = reading.given
+    if given.confidence is not None or not (given.response or given.correct):
         return roles.answer_column(reading, "confidence", "the confidence")
     if unused := reading.suggested("confidence") | reading.suggested("rating"):
         reading.note(f"The answers are counted as yes or no, without {words.quoted(unused)}.")
@@ -122,11 +134,13 @@ def _graded(reading: Reading, column: Column, said: Integers, *, is_confidence: 
         reading.note(f"The answers are counted as yes or no: {name} has too many different values.")
         return said, category_labels(2)
     values = _answered(reading, column)
-    if way := _halves(*(_values_in(reading, column, said == answer) for answer in (0, 1))):
+    no, yes = (_tally_in(reading, column, said == answer) for answer in (0, 1))
+    way = _halves(list(no), list(yes))
+    if way and not (asked and (reading.given.scale or reading.size < _FEW_TRIALS)):
         reading.note(f"{name} already includes the answer, and is read as the rating.")
         scale = ratings.rating_scale(reading, column, values, backwards=way < 0)
         return _placed(reading, column, scale), scale.names
-    if not is_confidence:
+    if not asked and (not is_confidence or _nearly_halves(no, yes)):
         raise Question(
             f"Is {name} confidence in the answer? If it runs from noise to signal, name it as the "
             "rating; to leave it out, name only the response.",
@@ -146,9 +160,15 @@ def _graded(reading: Reading, column: Column, said: Integers, *, is_confidence: 
     return np.where(said == 1, steps + sureness, steps - 1 - sureness), category_labels(2 * steps)
 
 
-def _values_in(reading: Reading, column: Column, rows: Mask) -> list[str]:
+def _tally_in(reading: Reading, column: Column, rows: Mask) -> Counter[str]:
     counts = np.bincount(column.codes[rows & reading.live])
-    return [column.values[code] for code in np.flatnonzero(counts)]
+    return Counter({column.values[code]: int(counts[code]) for code in np.flatnonzero(counts)})
+
+
+def _nearly_halves(no: Counter[str], yes: Counter[str]) -> bool:
+    """Whether the values all but give the answer away, as no measure of confidence would."""
+    fewer = min(no.total(), yes.total())
+    return fewer >= _FEW_TRIALS and len(no | yes) > 3 and (no & yes).total() < fewer / 10
 
 
 def _halves(no: list[str], yes: list[str]) -> int:

@@ -53,22 +53,13 @@ def _proposed(reading: Reading, seen: Observations) -> list[Column]:
     for name in sorted(ranks.keys() - reading.sheet.measured, key=list(ranks).index):
         column = reading.sheet[name]
         levels = np.count_nonzero(np.bincount(column.codes[seen.rows][seen.stimulus == SIGNAL]))
-        adds = (
-            _distinct(reading, [*factors, column]) > _distinct(reading, factors)
-            if factors
-            else True
-        )
+        adds = reading.distinct([*factors, column]) > reading.distinct(factors) if factors else True
         if 1 < levels <= _MOST_PROPOSED_LEVELS and adds:
             factors.append(column)
     if len(factors) > limits.FACTORS:
         problem = f"Which columns, {limits.FACTORS} at most, hold the conditions?"
         raise Question(problem, "condition", [column.name for column in factors])
     return factors
-
-
-def _distinct(reading: Reading, columns: list[Column]) -> int:
-    rows = reading.rows
-    return len(grouped([column.codes[rows] for column in columns])[1]) if columns else 1
 
 
 def _separating(reading: Reading, seen: Observations, factors: list[Column]) -> list[Column]:
@@ -132,7 +123,7 @@ def _separate_groups(reading: Reading, factors: list[Column]) -> None:
     """Groups are made of different people, even if each numbers its own from 1."""
     for column in factors:
         if reading.people and "group" in words.tokens(column.name) and not reading.sheet.is_tidy:
-            if _distinct(reading, [column, *reading.people]) == _distinct(reading, reading.people):
+            if reading.distinct([column, *reading.people]) == reading.distinct(reading.people):
                 continue
             recur = f"The same IDs recur in each {words.quoted(column.name)}, and are taken to be"
             if reading.given.participant is None and "participant" in reading.chosen:

@@ -5,16 +5,16 @@ from dataclasses import asdict
 import numpy as np
 
 from sdtcore.arrays import Integers
-from sdtcore.counts import whole_count
 from sdtcore.errors import DataError
-from sdtcore.readers import roles, words
+from sdtcore.readers import words
 from sdtcore.readers.answers import read_answers
 from sdtcore.readers.columns import Columns, Question
 from sdtcore.readers.filters import apply_filters
+from sdtcore.readers.frequencies import count_column, whole_counts
 from sdtcore.readers.people import settle_people
 from sdtcore.readers.reading import NOT_A_TRIAL, Observations, Reading
 from sdtcore.readers.screening import TOTALS, screen, skip_totals
-from sdtcore.readers.sheet import TIDY_COLUMNS, Column, Mask, grouped
+from sdtcore.readers.sheet import TIDY_COLUMNS, Column, Mask
 from sdtcore.readers.stimuli import read_stimulus
 from sdtcore.readers.wide import CountColumn, Wide, find_wide
 from sdtcore.readers.words import UNKNOWN
@@ -54,12 +54,12 @@ def _adopt_tidy(reading: Reading) -> None:
 def _one_below_another(reading: Reading) -> Observations:
     """Trials, or tidy counts."""
     stimulus = read_stimulus(reading)
-    count = _count_column(reading)
     category, labels = read_answers(reading, stimulus)
     reading.require_rows()
+    count = count_column(reading)
     settle_people(reading)
     rows = reading.rows
-    weight = _counts(reading, count, reading.live)[rows] if count else None
+    weight = whole_counts(reading, count, reading.live)[rows] if count else None
     seen = Observations(rows, stimulus[rows], category[rows], labels, weight)
     if len(reading.assumed_scale) > 2 and (not count or reading.sheet.blocks[0].printed):
         _require_forwards(reading, seen)
@@ -80,45 +80,6 @@ def _require_forwards(reading: Reading, seen: Observations) -> None:
         )
 
 
-def _count_column(reading: Reading) -> Column | None:
-    if reading.given.count is not None:
-        return reading.sheet[reading.chosen["count"][0]] if reading.given.count else None
-    name = roles.best(reading, "count", reading.suggested("count"), "the counts")
-    if name is None:
-        return None
-    # “N” and “frequency” also name the level of an n-back task, a trial's number or a tone.
-    others = [n for n in reading.sheet.coded if n != name]
-    cells = len(grouped([reading.sheet[n].codes[reading.rows] for n in others or [name]])[1])
-    values = reading.filled(reading.sheet[name])
-    if not values or not any(words.number(value) is not None for value in values):
-        return None
-    trialwise = any(
-        set(words.tokens(n)) & {"trial", "rt"} and "type" not in words.tokens(n)
-        for n in reading.sheet.names
-    )
-    if trialwise or cells < reading.size:
-        if words.folded(name) in ("count", "counts") and not trialwise:
-            problem = f"Is {words.quoted(name)} the number of trials that each row stands for?"
-            raise Question(f"{problem} If not, name no column.", "count", [name])
-        reading.note(f"Each row is one trial: {words.quoted(name)} is not read as a count.")
-        return None
-    reading.note(f"Each row stands for the number of trials in {words.quoted(name)}.")
-    return reading.use_all("count", [name])[0]
-
-
-def _counts(reading: Reading, column: Column, rows: Mask) -> Integers:
-    """The column as whole numbers. Only `rows` must hold one."""
-    reading.require_everywhere(column.name)
-    table = np.zeros(len(column.values), dtype=np.int64)
-    for code in np.flatnonzero(np.bincount(column.codes[rows])):
-        try:
-            table[code] = whole_count(column.values[code], "")
-        except DataError as error:
-            place = reading.sheet.places(rows & (column.codes == code), 1)
-            raise DataError(f"The count {words.quoted(column.name)} in {place}{error}") from None
-    return table.take(column.codes)
-
-
 def _side_by_side(reading: Reading, wide: Wide) -> Observations:
     sheet = reading.sheet
     shown = read_stimulus(reading) if wide.columns[0].stimulus == UNKNOWN else None
@@ -133,7 +94,7 @@ def _side_by_side(reading: Reading, wide: Wide) -> Observations:
     counts = np.array(
         [_wide_counts(reading, c, ~absent[c.stimulus, c.level]) for c in wide.columns]
     )
-    _skip_unlabelled_total(reading, counts)
+    _skip_unlabelled_total(reading, counts, [c.name for c in wide.columns])
     settle_people(reading)
     rows, width = np.flatnonzero(reading.live), len(wide.columns)
     _, stimulus, category, levels, _ = zip(*wide.columns, strict=True)
@@ -150,9 +111,9 @@ def _side_by_side(reading: Reading, wide: Wide) -> Observations:
 
 def _wide_counts(reading: Reading, column: CountColumn, observed: Mask) -> Integers:
     rows = observed & reading.live
-    counts = _counts(reading, reading.sheet[column.name], rows)
+    counts = whole_counts(reading, reading.sheet[column.name], rows)
     if column.out_of:
-        counts = _counts(reading, reading.sheet[column.out_of], rows) - counts
+        counts = whole_counts(reading, reading.sheet[column.out_of], rows) - counts
         if (rows & (counts < 0)).any():
             raise DataError(
                 f"{words.quoted(column.name)} is larger than {words.quoted(column.out_of)} in "
@@ -161,8 +122,14 @@ def _wide_counts(reading: Reading, column: CountColumn, observed: Mask) -> Integ
     return counts * rows
 
 
-def _skip_unlabelled_total(reading: Reading, counts: Integers) -> None:
+def _skip_unlabelled_total(reading: Reading, counts: Integers, names: list[str]) -> None:
     *others, last = np.flatnonzero(reading.live)
-    if len(others) > 1 and (counts[:, others].sum(1) == counts[:, last]).all():
+    first = reading.sheet[reading.sheet.names[0]]
+    labelled = first.name not in names and first.values[first.codes[last]].lower() not in (
+        "",
+        "all",
+    )
+    # By chance, one person's counts are sometimes the sum of two others'.
+    if len(others) > 1 + labelled and (counts[:, others].sum(1) == counts[:, last]).all():
         reading.skip(np.arange(reading.sheet.size) == last, TOTALS)
         reading.note(f"Skipped {reading.sheet.place(int(last))}, the sum of the rows above it.")

@@ -1,7 +1,7 @@
 """The small tables printed in papers: signal and noise by response, either way round."""
 
 import re
-from itertools import accumulate, takewhile, zip_longest
+from itertools import takewhile, zip_longest
 from typing import NamedTuple
 
 from sdtcore import limits
@@ -174,7 +174,9 @@ def _categories(heads: Grid, kept: list[int]) -> list[str]:
 def spanning(headings: list[str], width: int) -> list[str]:
     """Each heading repeated over the empty cells to its right, as if they were merged."""
     cells = [cell.strip() for cell in headings[:width]] + [""] * (width - len(headings))
-    return list(accumulate(cells, lambda last, cell: cell or last))
+    for i in range(1, width):
+        cells[i] = cells[i] or cells[i - 1]
+    return cells
 
 
 def _outcomes(grid: Grid) -> list[Table]:

@@ -10,7 +10,7 @@ from sdtcore.arrays import Integers
 from sdtcore.errors import DataError
 from sdtcore.readers import words
 from sdtcore.readers.columns import Columns, Question
-from sdtcore.readers.sheet import Column, Mask, Sheet
+from sdtcore.readers.sheet import Column, Mask, Sheet, grouped
 from sdtcore.study import Account
 
 PRACTICE = "practice"
@@ -104,6 +104,12 @@ class Reading:
         """The tally without blanks, commonest first."""
         tally = sorted(self.tally(column).items(), key=lambda item: -item[1])
         return {value: count for value, count in tally if not words.is_blank(value)}
+
+    def distinct(self, columns: Iterable[Column]) -> int:
+        """How many combinations of these columns' values the remaining rows hold."""
+        rows = self.rows
+        codes = [column.codes[rows] for column in columns]
+        return len(grouped(codes)[1]) if codes else 1
 
     def skip(self, rows: Mask, reason: str | None) -> Mask:
         """Set rows aside, and return those that were still in use. Empty rows have no reason."""

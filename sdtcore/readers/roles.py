@@ -8,7 +8,7 @@ from sdtcore.errors import DataError
 from sdtcore.readers import meanings, names, words
 from sdtcore.readers.columns import Question
 from sdtcore.readers.reading import Reading
-from sdtcore.readers.sheet import Column, grouped
+from sdtcore.readers.sheet import Column
 
 _FEW = 12
 
@@ -17,8 +17,7 @@ def best(reading: Reading, option: str, ranks: Mapping[str, int], what: str) -> 
     """The surest candidate. A tie is a question, unless the columns say the same thing."""
     top = [name for name, rank in ranks.items() if rank == min(ranks.values())]
     if len(top) > 1:
-        codes = [reading.sheet[name].codes[reading.rows] for name in top]
-        together = len(grouped(codes)[1])
+        together = reading.distinct(reading.sheet[name] for name in top)
         same = all(len(reading.tally(reading.sheet[name])) == together for name in top)
         # Two keyed or 0/1 columns can divide the rows alike and still mean opposite things.
         if not same or (option not in ("stimulus", "participant")):

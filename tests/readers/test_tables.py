@@ -78,6 +78,7 @@ def test_yes_no_tables(read_text, totals, turn, text):
         "id,hits,misses,fa,cr\na,5,1,1,4\nb,3,1,2,3\nTotal,8,2,3,7\nMean,4,1,1.5,3.5",
         "hits,misses,fa,cr\n5,1,1,4\n3,1,2,3\n8,2,3,7",
         "stimulus,response,n\nold,yes,8\nold,no,2\nnew,yes,3\nnew,no,7",
+        "stimulus,response,n,mean_rt\nold,yes,8,1.2\nold,no,2,1\nnew,yes,3,1\nnew,no,7,1",
         "outcome,count\nhit,8\nmiss,2\nfalse alarm,3\ncorrect rejection,7",
         "subject,stimulus,yes,no\na,old,5,1\na,new,1,4\nb,old,3,1\nb,new,2,3",
     ],
@@ -133,6 +134,13 @@ def test_conditions_in_column_names(read_text):
 def test_two_rows_for_a_participant_are_not_pooled(read_text):
     study = read_text("id,depth,hits,misses,fa,cr\na,deep,8,2,3,7\na,shallow,6,4,3,7")
     assert study.levels == {"depth": ("deep", "shallow")}
+
+
+def test_counts_under_an_unknown_heading_are_not_read_as_trials(read_text, totals):
+    text = "stimulus,response,how many\nold,yes,8\nold,no,2\nnew,yes,3\nnew,no,7"
+    with pytest.raises(Question, match="--count"):
+        read_text(text)
+    assert totals(read_text(text, count="how many")) == RIGHT
 
 
 @pytest.mark.parametrize("name", ["N", "frequency"])

@@ -182,6 +182,12 @@ def test_confidence_that_already_holds_the_answer_is_not_folded(read_text, total
     assert totals(study) == ([1, 1, 1, 0], [0, 0, 1, 2])
 
 
+def test_confidence_that_nearly_holds_the_answer_is_a_question(read_text):
+    rows = "0,0,1\n0,0,2\n1,1,3\n1,1,4\n" * 15 + "1,0,4"
+    with pytest.raises(Question, match="confidence in the answer"):
+        read_text("stimulus,response,confidence\n" + rows)
+
+
 def test_confidence_alone_is_not_taken_for_the_rating(read_text, trials):
     with pytest.raises(Question, match="response"):
         read_text(trials("stimulus,pressed,confidence", row="{s},{r},{i}"))
