@@ -1,0 +1,1 @@
+"""The browser dashboard. Start it with `panel serve dashboard` or `sdt serve`."""

@@ -8,6 +8,7 @@ from . import teaching as teaching
 from . import wording as wording
 from .analysis import Analysis as Analysis
 from .counts import Counts as Counts
+from .counts import split_row as split_row
 from .errors import Cancelled as Cancelled
 from .errors import DataError as DataError
 from .errors import FitWarning as FitWarning

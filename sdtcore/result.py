@@ -68,6 +68,11 @@ class Fit:
         """The measure to lead with."""
         return "d_prime" if self.model == "equal" else "d_a"
 
+    @property
+    def nbytes(self) -> int:
+        """About how much memory the fit holds, for sizing caches."""
+        return 2 * sum(values.nbytes for values in self.draws.values())
+
     def scale_of(self, quantity: str) -> float:
         """The factor by which the task has rescaled this quantity."""
         return task_factor(quantity, self.task)

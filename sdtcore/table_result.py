@@ -43,6 +43,10 @@ class TableFit(Fit):
         return self.run.draws.reshape(-1, self.run.draws.shape[-1])
 
     @property
+    def nbytes(self) -> int:
+        return super().nbytes + getattr(self.run, "path", self.run.draws).nbytes
+
+    @property
     def headline(self) -> tuple[str, ...]:
         """The quantities that a report leads with."""
         if self.model == "unequal":

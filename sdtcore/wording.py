@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from sdtcore.measures import stem as stem
 from sdtcore.summary import INTERVALS
 
 _SYMBOLS = {
