@@ -1,0 +1,10 @@
+from .design import Design as Design
+from .design import design_of as design_of
+from .fitting import fit_study as fit_study
+from .result import StudyFit as StudyFit
+from .settings import STUDY_PRIORS as STUDY_PRIORS
+from .settings import Hierarchical as Hierarchical
+from .settings import StudyPrior as StudyPrior
+from .simulation import EXAMPLE as EXAMPLE
+from .simulation import Variation as Variation
+from .simulation import simulate_study as simulate_study

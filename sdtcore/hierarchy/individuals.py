@@ -1,0 +1,95 @@
+"""Each participant's own values: pooled by the study's model, or fitted separately."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+
+from sdtcore.arrays import Floats, Integers, Progress
+from sdtcore.counts import Counts
+from sdtcore.errors import DataError
+from sdtcore.hierarchy.layout import Layout
+from sdtcore.hierarchy.quantities import measures_of, observer
+from sdtcore.measures import task_factor
+from sdtcore.study import Study
+from sdtcore.summary import estimates
+from sdtcore.table_fit import fit_table
+
+COLUMNS = ["participant", "cell", "quantity", "median", "mean", "sd", "lower", "upper"]
+BATCH_VALUES = 500_000
+
+
+def members(layout: Layout) -> Iterator[tuple[str, int, Integers]]:
+    """Each cell's label and slot, and the people who had trials of their own in it."""
+    observed = layout.counts.any(-1)
+    for cell in layout.design.cells:
+        group, slot = layout.place(cell)
+        rows = observed[:, slot // layout.served]
+        present = rows.any(1) if layout.served == 1 else rows[:, 1 + slot % layout.served]
+        yield layout.design.label(cell), slot, np.flatnonzero(present & (layout.group == group))
+
+
+def pooled(
+    layout: Layout,
+    predictors: Floats,
+    task: str,
+    level: float,
+    interval: str,
+    quantities: Sequence[str] | None,
+) -> pd.DataFrame:
+    """`predictors` is shaped (draw, person, predictor)."""
+    ids = np.array([person.participant for person in layout.design.people], dtype=object)
+    batch, frames = max(1, BATCH_VALUES // (len(predictors) * len(layout.used))), []
+    for label, slot, everyone in members(layout):
+        for people in np.split(everyone, range(batch, len(everyone), batch)):
+            own = predictors[:, people].swapaxes(0, 1).astype(float, order="C")
+            found = _chosen(measures_of(layout, observer(layout, own, slot)), quantities)
+            ordered = np.stack([found[name] * task_factor(name, task) for name in found], 1)
+            ordered.sort()
+            place = {"person": people.repeat(len(found)), "quantity": list(found) * len(people)}
+            values = estimates(ordered.reshape(-1, len(predictors)), level, interval)
+            frames.append(pd.DataFrame({"cell": label} | place | values))
+    table = pd.concat(frames).sort_values("person", kind="stable", ignore_index=True)
+    return table.assign(participant=ids[table["person"]], data_bounds="both")[
+        [*COLUMNS, "data_bounds"]
+    ]
+
+
+def separate(
+    layout: Layout,
+    labels: tuple[str, ...],
+    task: str,
+    seed: int,
+    level: float,
+    interval: str,
+    progress: Progress | None,
+    quantities: Sequence[str] | None,
+) -> pd.DataFrame:
+    """One fit of each table that has both stimuli, under the default prior for a table."""
+    design, model = layout.design, "unequal" if layout.unequal else "equal"
+    tables = Study(design.rows, labels, tuple(factor.name for factor in design.factors)).tables
+    places = [
+        (design.people[person].participant, cell)
+        for person, n in sorted((p, n) for n, (*_, ps) in enumerate(members(layout)) for p in ps)
+        for cell in [design.cells[n]]
+        if (design.people[person].participant, cell) in tables
+    ]
+    fitted: dict[Counts, list[tuple]] = {}
+    rows = []
+    for done, (participant, cell) in enumerate(places):
+        if progress:
+            progress(done / len(places), "Fitting each participant separately")
+        if (table := tables[participant, cell]) not in fitted:
+            fit = fit_table(table, model=model, seed=seed).for_task(task)
+            found = _chosen(dict(fit.draws), quantities)
+            values = estimates(np.sort([x.ravel() for x in found.values()]), level, interval)
+            numbers = (values[column] for column in COLUMNS[3:])
+            fitted[table] = list(zip(found, *numbers, map(fit.data_bounds, found), strict=True))
+        rows += [(participant, design.label(cell), *row) for row in fitted[table]]
+    return pd.DataFrame(rows, columns=[*COLUMNS, "data_bounds"])
+
+
+def _chosen(found: dict[str, Floats], quantities: Sequence[str] | None) -> dict[str, Floats]:
+    if unknown := [name for name in quantities or () if name not in found]:
+        raise DataError(f"Participants have no quantity called “{unknown[0]}”.")
+    return {name: found[name] for name in quantities or found}

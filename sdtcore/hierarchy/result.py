@@ -1,0 +1,169 @@
+"""The result of fitting a study."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from sdtcore import wording
+from sdtcore.arrays import Floats, Progress
+from sdtcore.errors import FitWarning
+from sdtcore.hierarchy import cautions, description, individuals
+from sdtcore.hierarchy.design import Design
+from sdtcore.hierarchy.layout import Layout
+from sdtcore.hierarchy.quantities import Population, Quantities, compared_measures
+from sdtcore.hierarchy.settings import Hierarchical, StudyPrior
+from sdtcore.result import Fit
+from sdtcore.study import Study
+from sdtcore.summary import check_interval, estimates, probability_of_direction
+
+CONTRAST_COLUMNS = ["measure", "family", "kind", "factors", "given", "contrast"]
+ESTIMATE_COLUMNS = ["median", "mean", "sd", "lower", "upper"]
+HEADLINE_CONTRASTS = 3
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class StudyFit(Fit):
+    data: Study
+    prior: StudyPrior
+    method: Hierarchical
+    draws: Quantities
+    # Some of the draws of everyone's predictors, shaped (draw, person, predictor).
+    predictors: Floats
+    # What the sampler did: its iterations before the first draw, and for each draw.
+    warmup: int
+    thinning: int
+
+    @property
+    def layout(self) -> Layout:
+        return self.draws.layout
+
+    @property
+    def design(self) -> Design:
+        return self.layout.design
+
+    @property
+    def cells(self) -> dict[str, Population]:
+        """By label, which is empty if there are no factors. Always on the decision axis."""
+        return self.draws.cells
+
+    @property
+    def bias(self) -> str:
+        """The measure of overall bias: that of the middle criterion."""
+        return next(m for m, family in compared_measures(self.layout).items() if family == "bias")
+
+    @property
+    def headline(self) -> tuple[str, ...]:
+        """The quantities that a report leads with."""
+        leading = [self.sensitivity, self.bias, *["sigma"] * self.layout.unequal]
+        first = self.draws.compared(self.draws.contrasts[:HEADLINE_CONTRASTS])
+        differences = [
+            f"{name}[{contrast.label}]" for name, _, contrast in first if name in leading
+        ]
+        spread = f"sd({'mu' if self.layout.unequal else 'd_prime'})"
+        return (*differences, *leading, *[spread] * bool(self.layout.sources))
+
+    @property
+    def nbytes(self) -> int:
+        return self.draws.nbytes + self.draws.positions.nbytes + self.predictors.nbytes
+
+    def for_task(self, task: str) -> Self:
+        return replace(self, task=task, draws=Quantities(self.layout, self.draws.positions, task))
+
+    def contrasts(self, level: float = 0.95, interval: str = "hpd") -> pd.DataFrame:
+        """Every pairwise contrast and interaction, indexed by its name in `draws`.
+
+        `given` holds the levels of the other factors, and is empty if they are averaged over.
+        """
+        check_interval(level, interval)
+        rows = {}
+        for measure, family, contrast in self.draws.compared(self.draws.contrasts):
+            name, factors = f"{measure}[{contrast.label}]", " × ".join(contrast.factors)
+            found = self._estimate(name, level, interval)
+            rows[name] = (
+                *(measure, family, contrast.kind, factors, contrast.given, contrast.label),
+                *(found[column] for column in ESTIMATE_COLUMNS),
+                probability_of_direction(self.draws[name]),
+            )
+        columns = [*CONTRAST_COLUMNS, *ESTIMATE_COLUMNS, "probability_of_direction"]
+        return pd.DataFrame(rows.values(), pd.Index(rows, name="quantity"), columns)
+
+    def participants(
+        self, level: float = 0.95, interval: str = "hpd", quantities: Sequence[str] | None = None
+    ) -> pd.DataFrame:
+        """Partially pooled estimates: a row for each participant, cell and quantity."""
+        return individuals.pooled(
+            self.layout, self.predictors, self.task, level, interval, quantities
+        )
+
+    def separate(
+        self,
+        level: float = 0.95,
+        interval: str = "hpd",
+        progress: Progress | None = None,
+        quantities: Sequence[str] | None = None,
+    ) -> pd.DataFrame:
+        """As `participants`, from a fit of each table by itself under the default prior."""
+        check_interval(level, interval)
+        labels = self.data.labels
+        return individuals.separate(
+            self.layout, labels, self.task, self.seed, level, interval, progress, quantities
+        )
+
+    def sentence(self, level: float = 0.95, interval: str = "hpd") -> str:
+        symbol, named = wording.symbol(self.sensitivity), wording.interval_name(level, interval)
+        if not self.draws.contrasts:
+            whose = (
+                "The typical participant's sensitivity" if self.layout.sources else "Sensitivity"
+            )
+            row = self._estimate(self.sensitivity, level, interval)
+            return f"{whose} is {wording.estimate(symbol, row, named)}."
+        first = self.draws.contrasts[0]
+        sentences = []
+        for measure, subject, more, less in (
+            (self.sensitivity, "sensitivity", "higher", "lower"),
+            (self.bias, "bias", "more conservative", "more liberal"),
+        )[: 1 if first.across_shared_noise else 2]:
+            row = self._estimate(f"{measure}[{first.label}]", level, interval)
+            a, b = (f"“{label}”" for label in first.pairs[0])
+            finding = f"It is inconclusive whether {subject} differs between {a} and {b}"
+            if row["lower"] > 0 or row["upper"] < 0:
+                way = more if row["lower"] > 0 else less
+                finding = f"{subject.capitalize()} is {way} in {a} than in {b}"
+            stated = wording.estimate(
+                f"Δ{wording.symbol(measure)}", row, "" if sentences else named
+            )
+            sentences.append(f"{finding}: {stated}.")
+        if (count := len(self.draws.contrasts)) > 1:
+            sentences.append(f"This is the first of {count:,} contrasts.")
+        return " ".join(sentences)
+
+    def describe_model(self) -> str:
+        return description.model(self.layout, self.task)
+
+    def describe_prior(self) -> str:
+        return description.prior(self.layout, self.prior, self.task)
+
+    def describe_method(self) -> str:
+        chains, thinned = self.method.chains, f", keeping one in {self.thinning}"
+        return (
+            f"Hamiltonian Monte Carlo{' within Gibbs' * bool(self.layout.sources)} with {chains} "
+            f"chain{'s' * (chains > 1)} of {self.method.draws:,} draws after {self.warmup:,} of "
+            f"warm-up{thinned * (self.thinning > 1)} (seed {self.seed})."
+        )
+
+    def _estimate(self, name: str, level: float, interval: str) -> dict[str, float]:
+        found = estimates(np.sort(self.draws[name].reshape(1, -1)), level, interval)
+        return {column: float(values[0]) for column, values in found.items()}
+
+    def _review(self) -> Iterator[FitWarning]:
+        yield from self._not_converged(
+            "Ask for more draws, use the default prior or the equal-variance model, or look for "
+            "a participant whose responses are unlike the rest."
+        )
+        yield from cautions.below_chance(self.draws, self.predictors)
+        yield from cautions.prior_driven(self.draws, self.prior)
+        yield from cautions.incomplete_data(self.design)
+        yield from cautions.unused_categories(self.design, self.data.labels)
