@@ -1,5 +1,6 @@
 """The top right of the page: the result in a sentence, its warnings, and the settings in force."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from html import escape
@@ -11,6 +12,8 @@ from dashboard import markup
 from dashboard.examples import example_with
 from dashboard.state import Result, Store
 
+# An estimate or an interval, which stands out and is never broken across lines.
+_NUMBERS = re.compile(r"[^\s:]+ = −?\d+\.\d+|\[[−\d.]+, [−\d.]+\]")
 CANCELLED = "The fit was cancelled."
 _METHODS = {
     "Hamiltonian": "fast sampler",
@@ -21,7 +24,8 @@ _METHODS = {
 
 def in_words(result: Result) -> str:
     """Runs off the event loop, as the warnings need the diagnostics."""
-    sentence = f'<p class="sentence">{escape(result.fit.sentence(*result.intervals))}</p>'
+    words = escape(result.fit.sentence(*result.intervals))
+    sentence = '<p class="sentence">' + _NUMBERS.sub(r"<b>\g<0></b>", words) + "</p>"
     return sentence + "".join(markup.note(w.message, "warning") for w in result.fit.warnings)
 
 
@@ -46,10 +50,7 @@ class Headline:
 
     def report(self, done: float, step: str) -> None:
         if self._store.status == "working":
-            self._progress = (
-                f'<p class="progress"><progress value="{done:.3f}" aria-label="Progress"></progress>'
-                f"{escape(step)}</p>"
-            )
+            self._progress = markup.progress(done, step)
             self._follow()
 
     def _follow(self, *_: object) -> None:

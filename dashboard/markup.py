@@ -28,6 +28,11 @@ def note(text: str, kind: str = "quiet") -> str:
     return f'<p class="note {kind}">{escape(text)}</p>' if text else ""
 
 
+def progress(done: float, step: str) -> str:
+    bar = f'<progress value="{done:.3f}" aria-label="Progress"></progress>'
+    return f'<p class="progress">{bar}{escape(step)}</p>'
+
+
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     """Unlike the other functions, this takes HTML. Each row starts with its name."""
     head = "".join(f'<th scope="col">{cell}</th>' for cell in header)

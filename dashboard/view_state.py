@@ -25,6 +25,7 @@ class ViewState(param.Parameterized):
     tab = param.Selector(objects=list(TABS))
     criterion = param.Integer(0, bounds=(0, sdt.limits.CATEGORIES), doc="The picked one; 0 is none")
     quantity = param.String("", doc="The summary row or measure on view; empty for the usual one")
+    cell = param.String("", doc="The condition whose participants are shown; empty for the first")
     participant = param.String("")
     parameter = param.String("", doc="The one whose trace is shown")
     window = param.Selector(objects=[0, 200, 2000], doc="Iterations in the trace; 0 is all")

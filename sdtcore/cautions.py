@@ -37,7 +37,9 @@ def below_chance(mu: Floats, sides: Mapping[str, Open]) -> Iterator[FitWarning]:
         )
 
 
-def prior_driven(model: Gaussian, values: Floats, sides: Mapping[str, Open]) -> Iterator[FitWarning]:
+def prior_driven(
+    model: Gaussian, values: Floats, sides: Mapping[str, Open]
+) -> Iterator[FitWarning]:
     """`values` is shaped (draw, parameter). Only the plainest cause is given."""
     cause = (
         _open_estimate(model, sides)

@@ -51,7 +51,9 @@ def from_json(text: str | bytes) -> Analysis:
     try:
         document = json.loads(text)
     except (ValueError, RecursionError):
-        raise DataError("This is not a saved analysis, or it is cut off: it is not valid JSON.") from None
+        raise DataError(
+            "This is not a saved analysis, or it is cut off: it is not valid JSON."
+        ) from None
     if not isinstance(document, dict) or document.pop("format", None) != FORMAT:
         raise DataError(f'This is not a saved analysis: it lacks "format": "{FORMAT}".')
     if (version := document.pop("version", None)) != VERSION:
@@ -62,9 +64,13 @@ def from_json(text: str | bytes) -> Analysis:
     try:
         return _build(Analysis, document)
     except DataError as error:
-        raise DataError(f"This analysis has been edited into one that is not valid. {error}") from None
+        raise DataError(
+            f"This analysis has been edited into one that is not valid. {error}"
+        ) from None
     except (TypeError, ValueError, AttributeError, RecursionError):
-        raise DataError("This analysis has been edited: a field holds the wrong kind of value.") from None
+        raise DataError(
+            "This analysis has been edited: a field holds the wrong kind of value."
+        ) from None
 
 
 def to_link(analysis: Analysis) -> str:

@@ -34,14 +34,20 @@ def fit(
 
 def run(analysis: Analysis, progress: Progress | None = None) -> Any:
     """Fit a saved or shared analysis."""
-    shared: dict[str, Any] = {"model": analysis.variance, "prior": analysis.prior, "seed": analysis.seed}
+    shared: dict[str, Any] = {
+        "model": analysis.variance,
+        "prior": analysis.prior,
+        "seed": analysis.seed,
+    }
     result: Fit
     if (table := analysis.table) is not None:
         method = None if analysis.method == "auto" else analysis.method
         result = fit_table(table, method=method, **shared)
     else:
         assert isinstance(analysis.data, Study)
-        result = hierarchy.fit_study(analysis.data, method=analysis.method, progress=progress, **shared)
+        result = hierarchy.fit_study(
+            analysis.data, method=analysis.method, progress=progress, **shared
+        )
     return result if analysis.task == result.task else result.for_task(analysis.task)
 
 

@@ -103,11 +103,15 @@ class Fit:
         try:
             import xarray
         except ImportError:
-            raise DataError('ArviZ and netCDF output need the extra: pip install ".[arviz]"') from None
+            raise DataError(
+                'ArviZ and netCDF output need the extra: pip install ".[arviz]"'
+            ) from None
         # netCDF reads a slash as a path, and takes only text and small numbers as attributes.
         posterior = xarray.Dataset(
             {name.replace("/", "∕"): (("chain", "draw"), x) for name, x in self.draws.items()},
-            attrs={key: str(getattr(self, key)) for key in ("model", "prior", "method", "seed", "task")},
+            attrs={
+                key: str(getattr(self, key)) for key in ("model", "prior", "method", "seed", "task")
+            },
         )
         indexed = posterior.assign_coords({axis: range(n) for axis, n in posterior.sizes.items()})
         return xarray.DataTree.from_dict({"posterior": indexed})

@@ -88,7 +88,9 @@ class TableFit(Fit):
         if yes_no:
             no, yes = (f"“{label}”" for label in self.data.labels)
             leans = "show no clear lean", f"lean toward {no}", f"lean toward {yes}"
-            return f"{first} Responses {leans[_direction(other, 0)]}: {wording.estimate('c', other)}."
+            return (
+                f"{first} Responses {leans[_direction(other, 0)]}: {wording.estimate('c', other)}."
+            )
         if second == "auc":
             return f"{first} {wording.estimate('The area under the ROC', other)}."
         spread = ("is not clearly more or less", "is more", "is less")[_direction(other, 1)]
@@ -160,7 +162,9 @@ class TableFit(Fit):
 
     def _remedy(self) -> str:
         if isinstance(self.run, MetropolisRun):
-            return "Tune the proposal widths, run more or longer chains, or use the automatic method."
+            return (
+                "Tune the proposal widths, run more or longer chains, or use the automatic method."
+            )
         return "Run more or longer chains, or use the default prior or a simpler model."
 
     def _divergences(self) -> list[FitWarning]:

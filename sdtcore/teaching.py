@@ -141,7 +141,9 @@ class Replay:
         layers = [
             chart.line(*self.states[first : step + 1].T, INK, size=1.2, alpha=0.7),
             chart.line(*latest.T, NOISE if self.accepted[step] else SIGNAL, size=3),
-            chart.points(*self.states[recent[self.accepted[recent]]].T, NOISE, size=6, legend="accepted"),
+            chart.points(
+                *self.states[recent[self.accepted[recent]]].T, NOISE, size=6, legend="accepted"
+            ),
             chart.points(*rejected.T, SIGNAL, size=9, marker="x", legend="rejected"),
             chart.points(*self.states[step], PICKED, size=13, legend="current state"),
         ]
@@ -171,7 +173,11 @@ class Replay:
 def recovery(fit: TableFit, observer: Observer, level: float, interval: str) -> tuple[Chart, str]:
     """The posterior of sensitivity beside its true value, and which intervals hold the truth."""
     truth = {"d_prime": observer.mu} | observer.truth
-    names = [name for name in dict.fromkeys([*fit.headline[:1], *fit.gaussian.parameters]) if name in truth]
+    names = [
+        name
+        for name in dict.fromkeys([*fit.headline[:1], *fit.gaussian.parameters])
+        if name in truth
+    ]
     rows = fit.summary(level, interval, names)
     missed = [
         wording.symbol(name)

@@ -53,7 +53,13 @@ def digits_for(row: Any, fewest: int = 2) -> int:
 
 def probability(value: float) -> str:
     """With its relation sign, as a finite sample never shows a probability to be 0 or 1."""
-    return "> .99" if value > 0.99 else "< .01" if value < 0.01 else f"= {value:.2f}".replace("0.", ".")
+    return (
+        "> .99"
+        if value > 0.99
+        else "< .01"
+        if value < 0.01
+        else f"= {value:.2f}".replace("0.", ".")
+    )
 
 
 def interval_name(level: float, interval: str) -> str:

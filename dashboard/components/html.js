@@ -10,10 +10,11 @@ function explain(term) {
   bubble.style.top = `${scrollY + (below ? box.bottom + 6 : box.top - bubble.offsetHeight - 6)}px`
 }
 
-export function render({ model, el }) {
+export function render({ model, el, view }) {
   const show = () => {
     const scrolled = el.querySelector(".scroll")?.scrollTop
     el.innerHTML = model.object
+    view.el.hidden = !model.object
     if (scrolled) el.querySelector(".scroll")?.scrollTo(0, scrolled)
   }
   model.on("object", show)

@@ -30,7 +30,7 @@ _ADVICE = {
     "too wide": "Most proposals land where the posterior is low and are rejected, so the chains stand still. Narrow them.",
     "good": "The chains take sizeable steps and still accept enough of them.",
 }
-_PLOT_HEIGHT = 205
+_PLOT_HEIGHT = 190
 
 
 class MethodView(View):

@@ -15,7 +15,7 @@ from dashboard.views.base import View
 
 _TRUTH = ["true_mu", "true_sigma", "true_criteria"]
 _INVITATION = "Press Simulate to put this observer’s responses in the table, and see whether the posterior finds the truth."
-_HEIGHT = 205
+_HEIGHT = 200
 
 
 def _slider(label: str, start: float, end: float, on_change: Any) -> Control:

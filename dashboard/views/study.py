@@ -1,17 +1,91 @@
-"""Placeholder. See views/base.py for a view's life cycle, views/result.py and views/method.py for
-examples, markup.py and static/app.css for the look, controls/widgets.py for widgets, plot.py to draw a Chart and jobs.Latest for slow work.
+"""The first screen for a study: contrasts, then the conditions and every estimate."""
 
-`self.store.analyse(counts_or_study, tab="result")` hands data to the app. `store.result` (fit and
-analysis) matches the inputs shown only while `store.status == "ready"`. Styles of your own go in
-a stylesheet of your own under static/ (`stylesheets=["dashboard/static/NAME.css"]`).
-"""
+from functools import partial
+from html import escape
+from typing import Any
 
+import sdtcore as sdt
 from dashboard import markup
-from dashboard.state import Store
+from dashboard.controls.widgets import menu
+from dashboard.plot import Plot
+from dashboard.state import Result, Store
 from dashboard.views.base import View
+
+_MOST_ROWS = 300
 
 
 class StudyView(View):
+    follows = ("quantity",)
+
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self.layout = markup.box("stack")
+        self._measure = menu("Compare", partial(setattr, store.view, "quantity"))
+        self._plots = Plot("contrast"), Plot("pooling"), Plot("study_roc")
+        self._contrasts, self._summary = markup.html("", "card"), markup.html("", "card")
+        results = markup.box("plots", *self._plots), self._contrasts, self._summary
+        menus = markup.box("row menus", self._measure.widget)
+        self.layout = markup.box("stack", menus, markup.box("stack dims", *results))
+
+    def prepare(self, result: Result) -> Any:
+        fit, intervals = result.fit, result.intervals
+        measures = measures_of(fit)
+        measure = result.analysis.view["quantity"]
+        measure = measure if measure in measures.values() else fit.sensitivity
+        compared = measure in sdt.charts.study.compared(fit)
+        first = sdt.charts.study.contrasts if compared else sdt.charts.marginal
+        charts = (
+            first(fit, measure, *intervals),
+            sdt.charts.study.conditions(fit, measure, *intervals),
+            sdt.charts.study.rocs(fit, result.analysis.level),
+        )
+        names = [name for name in fit.draws if " - " not in name]
+        summary = markup.summary(fit.summary(*intervals, names[:_MOST_ROWS]), *intervals)
+        summary = markup.heading("Population estimates") + summary + _more(len(names))
+        return measures, measure, charts, _contrast_table(result, measure) * compared, summary
+
+    def draw(self, prepared: Any) -> None:
+        measures, measure, charts, contrasts, summary = prepared
+        self._measure.show(measure, options=measures)
+        height = max(270, *(22 * len(chart.y.ticks or ()) + 60 for chart in charts))
+        for plot, chart in zip(self._plots, charts, strict=True):
+            plot.height = 270 if chart.square else height
+            plot.show(chart)
+        self._contrasts.param.update(object=contrasts, visible=bool(contrasts))
+        self._summary.object = summary
+
+
+def measures_of(fit: Any) -> dict[str, str]:
+    """The measures that a menu offers for a study."""
+    names = {"Sensitivity": fit.sensitivity, "Bias": fit.bias}
+    names |= {"Variability": "sigma"} if fit.model == "unequal" else {}
+    return {f"{label} ({sdt.wording.symbol(name)})": name for label, name in names.items()}
+
+
+def _contrast_table(result: Result, measure: str) -> str:
+    every = result.fit.contrasts(*result.intervals)
+    found = every[every["measure"] == measure]
+    rows = [
+        [
+            escape(row["contrast"]),
+            *(
+                sdt.wording.decimal(row[c], sdt.wording.digits_for(row))
+                for c in ("median", "lower", "upper")
+            ),
+            escape(sdt.wording.probability(row["probability_of_direction"]).removeprefix("= ")),
+        ]
+        for row in found.head(_MOST_ROWS).to_dict("records")
+    ]
+    ends = (markup.term(end, "interval") for end in ("Lower", "Upper"))
+    header = [
+        "",
+        markup.term("Median", "median"),
+        *ends,
+        markup.term("Probability of direction", "direction"),
+    ]
+    title = markup.heading(f"Differences in {sdt.wording.symbol(measure)}", "contrast")
+    return title + markup.table(header, rows) + _more(len(found))
+
+
+def _more(rows: int) -> str:
+    text = f"These are the first {_MOST_ROWS} of {rows:,} rows. The Publish tab exports the rest."
+    return markup.note(text) if rows > _MOST_ROWS else ""

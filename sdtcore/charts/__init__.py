@@ -1,6 +1,7 @@
 """Each plot, described once for screen and print."""
 
 from sdtcore.charts.index import catalogue
+from sdtcore.charts import study
 from sdtcore.charts.chains import autocorrelation, trace
 from sdtcore.charts.chart import PICKED, POSTERIOR, Chart, Layer, Scale
 from sdtcore.charts.posterior import criteria, joint, marginal
@@ -20,6 +21,7 @@ __all__ = [
     "marginal",
     "observer_roc",
     "roc",
+    "study",
     "trace",
     "z_roc",
 ]

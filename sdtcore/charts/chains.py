@@ -26,15 +26,26 @@ def trace(fit: Fit, parameter: str, first: int | None = None) -> Chart:
     x = np.arange(0, length, math.ceil(length * len(chains) / (_TRACE_POINTS + 4)))
     y = chart.spanning(name, chains[:, x])
     layers = [
-        chart.line(x, values[x], chart.series_colour(i), size=1, alpha=0.85, legend=f"chain {i + 1}" * (i < 4))
+        chart.line(
+            x,
+            values[x],
+            chart.series_colour(i),
+            size=1,
+            alpha=0.85,
+            legend=f"chain {i + 1}" * (i < 4),
+        )
         for i, values in enumerate(chains)
     ]
     if burn_in:
         layers.append(chart.band([0, burn_in], y.low, y.high, PRIOR, alpha=0.16, legend="burn-in"))
     if isinstance(run, MetropolisRun):
-        layers.append(chart.points(np.zeros(len(chains)), chains[:, 0], INK, size=7, legend="start"))
+        layers.append(
+            chart.points(np.zeros(len(chains)), chains[:, 0], INK, size=7, legend="start")
+        )
     caption = f"The value of {name} in each chain. Chains that have converged overlap as one band."
-    return Chart(f"Trace of {name}", chart.spanning("Iteration", x, margin=0.015), y, layers, caption)
+    return Chart(
+        f"Trace of {name}", chart.spanning("Iteration", x, margin=0.015), y, layers, caption
+    )
 
 
 def autocorrelation(fit: Fit, parameter: str) -> Chart:

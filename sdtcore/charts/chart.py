@@ -84,7 +84,9 @@ def line(x: Any, y: Any, colour: str, **style: Any) -> Layer:
 
 def band(x: Any, lower: Any, upper: Any, colour: str, alpha: float = 0.22, **style: Any) -> Layer:
     x, lower, upper = np.broadcast_arrays(x, lower, upper)
-    return Layer("areas", [np.r_[x, x[::-1]]], [np.r_[upper, lower[::-1]]], colour, alpha=alpha, **style)
+    return Layer(
+        "areas", [np.r_[x, x[::-1]]], [np.r_[upper, lower[::-1]]], colour, alpha=alpha, **style
+    )
 
 
 def segments(x0: Any, y0: Any, x1: Any, y1: Any, colour: str, **style: Any) -> Layer:

@@ -38,11 +38,16 @@ def evidence(source: TableFit | Observer) -> Chart:
     curves = {"noise": (0, 1, NOISE), "signal": (observer.mu, observer.sigma, SIGNAL)}
     for name, (mean, sd, colour) in curves.items():
         x, height = mean + sd * z, np.exp(-z * z / 2) / sd
-        layers += [chart.band(x, 0, height, colour, alpha=0.14), chart.line(x, height, colour, legend=name)]
+        layers += [
+            chart.band(x, 0, height, colour, alpha=0.14),
+            chart.line(x, height, colour, legend=name),
+        ]
     top, keys = 1.04 * max(1, 1 / observer.sigma), range(1, len(criteria) + 1)
     width = 1.5 if len(criteria) < 20 else 0.6
     layers += [
-        chart.segments(criteria, 0, criteria, top, CRITERION, size=width, keys=keys, legend="criterion"),
+        chart.segments(
+            criteria, 0, criteria, top, CRITERION, size=width, keys=keys, legend="criterion"
+        ),
         criterion_labels(criteria, np.full(len(criteria), top)),
     ]
     ends = [-3.4, 3.4, observer.mu - 3.2 * observer.sigma, observer.mu + 3.2 * observer.sigma]

@@ -28,7 +28,9 @@ def marginal(fit: Fit, quantity: str, level: float = 0.95, interval: str = "hpd"
     layers = [
         chart.band(inside, 0, np.interp(inside, x, density), colour, legend=interval_name),
         chart.line(x, density, colour),
-        chart.segments(row["median"], 0, row["median"], peak_at_median, INK, size=1.5, legend="median"),
+        chart.segments(
+            row["median"], 0, row["median"], peak_at_median, INK, size=1.5, legend="median"
+        ),
     ]
     scale = chart.spanning(name, x, margin=0.04)
     if isinstance(fit, TableFit):

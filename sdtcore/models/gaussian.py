@@ -87,7 +87,13 @@ class Gaussian:
         evenness = below * (counts.sum(1, keepdims=True) - below)
         splits = evenness.any(1)
         anchor, pivot = (_middle(np.flatnonzero(row == row.max())) for row in evenness)
-        if not splits[0]:
+        # The odds that the noise mean lies outside a category with all these trials are 2^-100.
+        from_zero = (
+            not splits[0] and counts[0].sum() >= 100 and self.prior.criteria == EvidenceScaled()
+        )
+        if from_zero:
+            anchor = int(counts[0].argmax())
+        elif not splits[0]:
             anchor = pivot if splits[1] else min(int(counts[0].argmax()), size - 2)
         if not splits[1] or isinstance(self.prior.mu, Uniform):
             pivot = -1
@@ -95,10 +101,12 @@ class Gaussian:
         category = np.where(gaps < anchor, gaps + 1, gaps)
         used = np.flatnonzero(counts[0])
         beyond_noise = (category < used[0]) | (category > used[-1])
-        work[layout.IN_SIGMAS, : size - 1] = self.unequal & beyond_noise & (gaps != anchor)
+        work[layout.IN_SIGMAS, : size - 1] = (
+            self.unequal & beyond_noise & (gaps != anchor) & ~(from_zero & (gaps == anchor - 1))
+        )
         sigma, criteria = self.prior.sigma if self.unequal else None, self.prior.criteria
         work[layout.SETTINGS, : layout.SETTINGS_SIZE] = (
-            *(size, self.unequal, anchor, pivot),
+            *(size, self.unequal, anchor, from_zero, pivot),
             *_moments(self.prior.mu), *_bounds(self.prior.mu),
             *_moments(sigma), *np.maximum(_bounds(sigma), 0),
             *_moments(criteria), *_bounds(criteria),
@@ -116,11 +124,17 @@ class Gaussian:
         mu = float(np.average(z[0] - z[1], weights=1 / (1 / weights).sum(0)))
         gaps = np.average(np.diff(z), axis=0, weights=np.sqrt(weights[:, 1:] * weights[:, :-1]))
         criteria = np.log(np.maximum(gaps, 1e-12))
+        if settings[layout.FROM_ZERO]:
+            inner = np.arange(max(anchor - 1, 0), min(anchor + 1, z.shape[1]))
+            outer = criteria[: inner[0]], criteria[inner[-1] :]
+            criteria = np.r_[outer[0], np.log(np.abs(z[0, inner])), outer[1]]
+        else:
+            criteria = np.insert(criteria, anchor, _free(z[0, anchor], self.prior.criteria))
         return np.r_[
             -z[1, pivot] if pivot >= 0 else _free(mu, self.prior.mu),
             [_free(1.0, self.prior.sigma, otherwise=0.0)] * self.unequal,
-            criteria[:anchor], _free(z[0, anchor], self.prior.criteria), criteria[anchor:],
-        ]  # fmt: skip
+            criteria,
+        ]
 
 
 def _middle(indices: np.ndarray) -> int:

@@ -3,6 +3,7 @@
 The free coordinates are chosen so that what the data pin down is close to a straight line:
 
 - one criterion, the anchor, is a coordinate itself, and the others follow by log gaps;
+- when many noise trials all fall in one category, the log gaps instead run outward from zero;
 - a gap that only signal trials reach is measured in units of sigma;
 - mu is replaced by the z-score of one criterion, the pivot, in the signal distribution.
 """
@@ -22,13 +23,13 @@ NOISE, SIGNAL, IN_SIGMAS, SETTINGS, CRITERIA, PULL, SIGNAL_PULL, STRETCH, SQUASH
 WORK_ROWS = 10
 # Entries of the SETTINGS row. A flat prior has precision 0, and an unbounded one infinite bounds.
 (
-    CATEGORIES, UNEQUAL, ANCHOR, PIVOT,
+    CATEGORIES, UNEQUAL, ANCHOR, FROM_ZERO, PIVOT,
     MU_MEAN, MU_PRECISION, MU_LOWER, MU_UPPER,
     SIGMA_MEAN, SIGMA_PRECISION, SIGMA_LOWER, SIGMA_UPPER,
     K_MEAN, K_PRECISION, K_LOWER, K_UPPER,
     K_SCALED, K_FREEDOM,
-) = range(18)  # fmt: skip
-SETTINGS_SIZE = 18
+) = range(19)  # fmt: skip
+SETTINGS_SIZE = 19
 
 
 @inlined
@@ -102,9 +103,10 @@ def _between(free: float, lower: float, upper: float) -> tuple[float, float, flo
 
 
 @inlined
-def _outward(step: int, anchor: int) -> tuple[int, int]:
-    """The criterion placed at this step, and the direction in which it lies from the anchor."""
-    return (anchor - 1 - step, -1) if step < anchor else (step + 1, 1)
+def _outward(step: int, anchor: int, from_zero: int) -> tuple[int, int, bool]:
+    """The criterion placed at this step, its side of the anchor, and whether it follows another."""
+    i, side = (anchor - 1 - step, -1) if step < anchor else (step + 1 - from_zero, 1)
+    return i, side, not (from_zero and anchor - 1 <= i <= anchor)
 
 
 @smooth_density
@@ -112,7 +114,7 @@ def smooth(free: Floats, gradient: Floats, work: Floats) -> float:
     """Leaves mu, sigma and the criteria in work[CRITERIA], the criteria first."""
     settings = work[SETTINGS]
     size, first = int(settings[CATEGORIES]) - 1, 1 + int(settings[UNEQUAL])
-    anchor, pivot = int(settings[ANCHOR]), int(settings[PIVOT])
+    anchor, from_zero, pivot = int(settings[ANCHOR]), int(settings[FROM_ZERO]), int(settings[PIVOT])
     criteria, pull = work[CRITERIA, :size], work[PULL]
 
     sigma, sigma_stretch, sigma_bend = 1.0, 1.0, 0.0
@@ -123,17 +125,20 @@ def smooth(free: Floats, gradient: Floats, work: Floats) -> float:
         sigma, sigma_stretch, sigma_bend = _between(
             free[1], settings[SIGMA_LOWER], settings[SIGMA_UPPER]
         )
-    criteria[anchor], anchor_stretch, anchor_bend = _between(
-        free[first + anchor], settings[K_LOWER], settings[K_UPPER]
-    )
+    anchor_stretch, anchor_bend = 1.0, 0.0
+    if not from_zero:
+        criteria[anchor], anchor_stretch, anchor_bend = _between(
+            free[first + anchor], settings[K_LOWER], settings[K_UPPER]
+        )
     total, jacobian = 0.0, sigma_stretch * anchor_stretch
-    for step in range(size - 1):
-        i, side = _outward(step, anchor)
+    for step in range(size - 1 + from_zero):
+        i, side, follows = _outward(step, anchor, from_zero)
+        inner = criteria[i - side] if follows else 0.0
         bound = settings[K_UPPER] if side > 0 else settings[K_LOWER]
-        per_room = 1 / (side * (bound - criteria[i - side]))
+        per_room = 1 / (side * (bound - inner))
         gap = math.exp(free[first + i]) * (sigma if work[IN_SIGMAS, i] else 1.0)
         squash = 1 / (1 + gap * per_room)
-        criteria[i] = criteria[i - side] + side * gap * squash
+        criteria[i] = inner + side * gap * squash
         work[STRETCH, i], work[SQUASH, i], work[ROOM, i] = gap * squash**2, squash, per_room
         jacobian *= work[STRETCH, i]
         if not 1e-100 < jacobian < 1e100:
@@ -160,13 +165,15 @@ def smooth(free: Floats, gradient: Floats, work: Floats) -> float:
     if pivot >= 0:
         pull[pivot] += by_mu
         by_log_sigma += by_mu * sigma * free[0] + 1
-    for step in range(size - 2, -1, -1):
-        i, side = _outward(step, anchor)
+    for step in range(size - 2 + from_zero, -1, -1):
+        i, side, follows = _outward(step, anchor, from_zero)
         used = 1 - work[SQUASH, i]
         gradient[first + i] = side * pull[i] * work[STRETCH, i] + 1 - 2 * used
-        pull[i - side] += pull[i] * (1 - used * used) - side * 2 * used * work[ROOM, i]
+        if follows:
+            pull[i - side] += pull[i] * (1 - used * used) - side * 2 * used * work[ROOM, i]
         by_log_sigma += work[IN_SIGMAS, i] * gradient[first + i]
-    gradient[first + anchor] = pull[anchor] * anchor_stretch + anchor_bend
+    if not from_zero:
+        gradient[first + anchor] = pull[anchor] * anchor_stretch + anchor_bend
     if first == 2:
         gradient[1] = by_log_sigma * slope * sigma_stretch + sigma_bend
     return total + log_prior

@@ -4,17 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-import numba
 from numba import types
 
 from sdtcore.arrays import Floats
-from sdtcore.compiled import ARITHMETIC
+from sdtcore.compiled import by_address
 
 _VECTOR, _MATRIX = types.float64[::1], types.float64[:, ::1]
 
 # Samplers receive a model's functions by address, so each is compiled once for every model.
-smooth_density = numba.cfunc(types.float64(_VECTOR, _VECTOR, _MATRIX), cache=True, _nrt=False, **ARITHMETIC)
-conditional_density = numba.cfunc(types.float64(_VECTOR, types.int64, _MATRIX), cache=True, _nrt=False, **ARITHMETIC)
+smooth_density = by_address(types.float64(_VECTOR, _VECTOR, _MATRIX))
+conditional_density = by_address(types.float64(_VECTOR, types.int64, _MATRIX))
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,52 @@
+"""A slow job that a view runs for itself, with its progress bar and its Cancel button."""
+
+from collections.abc import Callable
+from html import escape
+from typing import Any
+
+from dashboard import markup
+from dashboard.controls.widgets import button
+from dashboard.jobs import Job, Latest
+
+
+class Task:
+    def __init__(self, on_end: Callable[[Any], None]) -> None:
+        """`on_end` gets the job's result, or None if the job failed or the user cancelled it."""
+        self._on_end = on_end
+        self._job: Job | None = None
+        self._latest = Latest(self._finished, self._failed, self._report)
+        self._text = markup.html("", "chips")
+        self._cancel = button("Cancel", lambda: self._failed(""))
+        self.layout = markup.box("row", self._text, self._cancel)
+        self.stop()
+
+    @property
+    def running(self) -> bool:
+        return self._job is not None
+
+    def start(self, job: Job, step: str) -> None:
+        self._job = job
+        self._report(0, step)
+        self.layout.visible = self._cancel.visible = True
+        self._latest.submit(lambda progress: (job, job(progress)), slow=True)
+
+    def stop(self) -> None:
+        self._latest.cancel()
+        self._job, self.layout.visible = None, False
+
+    def _report(self, done: float, step: str) -> None:
+        # Without a value, the bar shows that work goes on but not how much is left.
+        value = f'value="{done:.3f}"' if done else ""
+        self._text.object = f'<p class="progress"><progress {value} aria-label="Progress"></progress>{escape(step)}</p>'
+
+    def _finished(self, outcome: tuple[Job, Any]) -> None:
+        job, result = outcome
+        if job is self._job:
+            self.stop()
+            self._on_end(result)
+
+    def _failed(self, message: str) -> None:
+        self.stop()
+        self._text.object = markup.note(message, "error")
+        self.layout.visible, self._cancel.visible = bool(message), False
+        self._on_end(None)
