@@ -8,3 +8,7 @@ from .settings import StudyPrior as StudyPrior
 from .simulation import EXAMPLE as EXAMPLE
 from .simulation import Variation as Variation
 from .simulation import simulate_study as simulate_study
+from .predictive import PredictiveCheck as PredictiveCheck
+from .predictive import predictive_check as predictive_check
+from .variances import VarianceComparison as VarianceComparison
+from .variances import compare_variances as compare_variances

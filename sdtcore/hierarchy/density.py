@@ -11,11 +11,10 @@ import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-import numba
 import numpy as np
 
 from sdtcore.arrays import Floats, Integers
-from sdtcore.compiled import ARITHMETIC, inlined
+from sdtcore.compiled import inlined, kernel
 from sdtcore.hierarchy.layout import Layout
 from sdtcore.hierarchy.settings import StudyPrior
 from sdtcore.models.categories import row_log_likelihood
@@ -23,7 +22,9 @@ from sdtcore.models.categories import row_log_likelihood
 
 def lean_kernel(function: Callable[..., Any]) -> Any:
     """A kernel that allocates nothing, so threads need not count references to shared arrays."""
-    return numba.njit(cache=True, nogil=True, _nrt=False, **ARITHMETIC)(function)
+    compiled = kernel(function)
+    compiled.targetoptions["_nrt"] = False
+    return compiled
 
 
 class Sparse(NamedTuple):

@@ -30,8 +30,8 @@ def fit_study(
     study: Study,
     *,
     model: str,
-    prior: StudyPrior = StudyPrior(),
-    method: Hierarchical = Hierarchical(),
+    prior: StudyPrior,
+    method: Hierarchical,
     seed: int = 1,
     progress: Progress | None = None,
 ) -> StudyFit:

@@ -2,7 +2,9 @@
 
 People are accepted or rejected one by one, so the cost of an iteration is linear in their number.
 Both moves kick by tan(angle / 2) and drift by sin(angle), which is a leapfrog step that turns a
-standard normal through that angle exactly: a quarter turn gives an independent draw.
+standard normal through that angle exactly: a quarter turn gives an independent draw. Most of
+the momentum is kept from one iteration to the next (Horowitz, 1991), so that the two moves push on
+together in directions where each alone would creep.
 """
 
 import math
@@ -23,22 +25,27 @@ from sdtcore.hierarchy.density import (
 )
 
 MOST_STEPS = 64
-TARGET_ACCEPTANCE = 0.8
 LARGEST_ANGLE = 2.0
+# More for the population would slow the mixing of its spread, which R-hat also watches.
+PERSON_PERSISTENCE = 0.8
+POPULATION_PERSISTENCE = 0.7
+# A rejection reverses the momentum, which costs most when it is the population's.
+PERSON_ACCEPTANCE = 0.87
+POPULATION_ACCEPTANCE = 0.94
 
 
 class State(NamedTuple):
     position: Floats
     gradient: Floats
+    momentum: Floats
     scores: Floats
+    score_momentum: Floats
     records: Floats
 
 
 class Chain(NamedTuple):
     current: State
     proposed: State
-    momentum: Floats
-    score_momentum: Floats
     remaining: Integers
     # For each person: the kick, the drift and the starting energy.
     flight: Floats
@@ -90,9 +97,14 @@ def _copy(target: np.ndarray, source: Floats) -> None:
 
 
 @inlined
+def _refreshed(momentum: float, kept: float, rng: np.random.Generator) -> float:
+    return kept * momentum + math.sqrt(1 - kept * kept) * rng.standard_normal()
+
+
+@inlined
 def _plan(largest: float, rng: np.random.Generator) -> tuple[int, float, float]:
     """The steps, kick and drift of about a quarter turn."""
-    turn = 1.2 + 0.7 * rng.random()
+    turn = 1.25 + 0.6 * rng.random()
     # Now and then the steps are much shorter, which frees a chain from a narrow place.
     if rng.random() < 0.04:
         largest *= 0.25
@@ -107,7 +119,8 @@ def _accept(
 ) -> bool:
     chance = math.exp(min(gain, 0.0)) if math.isfinite(gain) else 0.0
     if learning_rate > 0:
-        change = math.exp(learning_rate * (chance - TARGET_ACCEPTANCE))
+        target = POPULATION_ACCEPTANCE if index == angles.size - 1 else PERSON_ACCEPTANCE
+        change = math.exp(learning_rate * (chance - target))
         angles[index] = min(angles[index] * change, LARGEST_ANGLE)
     return rng.random() < chance
 
@@ -116,7 +129,7 @@ def _accept(
 def _move_people(
     model: Model, messages: Messages, chain: Chain, rng: np.random.Generator, learning_rate: float
 ) -> None:
-    current, proposed, momentum = chain.current, chain.proposed, chain.score_momentum
+    current, proposed, momentum = chain.current, chain.proposed, chain.proposed.score_momentum
     remaining, flight = chain.remaining, chain.flight
     people, effects = momentum.shape
     at, longest = 3 * chain.scratch.means.shape[1], 0
@@ -125,7 +138,8 @@ def _move_people(
         longest = max(longest, remaining[person])
         energy = -current.records[person, -1]
         for j in range(effects):
-            fresh = rng.standard_normal()
+            fresh = _refreshed(current.score_momentum[person, j], PERSON_PERSISTENCE, rng)
+            current.score_momentum[person, j] = -fresh
             energy += 0.5 * fresh * fresh
             momentum[person, j] = fresh + kick * current.records[person, at + j]
             proposed.scores[person, j] = current.scores[person, j] + drift * momentum[person, j]
@@ -146,9 +160,11 @@ def _move_people(
             elif remaining[person] == 0:
                 gain = energy + record[-1]
                 for j in range(effects):
-                    gain -= 0.5 * (momentum[person, j] + kick * record[at + j]) ** 2
+                    momentum[person, j] += kick * record[at + j]
+                    gain -= 0.5 * momentum[person, j] ** 2
                 if _accept(gain, chain.angles, person, learning_rate, rng):
                     _copy(current.scores[person], proposed.scores[person])
+                    _copy(current.score_momentum[person], momentum[person])
                     _copy(current.records[person], record)
 
 
@@ -161,7 +177,7 @@ def _move_population(
     rng: np.random.Generator,
     learning_rate: float,
 ) -> None:
-    current, proposed, momentum = chain.current, chain.proposed, chain.momentum
+    current, proposed, momentum = chain.current, chain.proposed, chain.proposed.momentum
     position, gradient, scratch = proposed.position, proposed.gradient, chain.scratch
     size = position.size
     steps, kick, drift = _plan(chain.angles[-1], rng)
@@ -169,7 +185,8 @@ def _move_population(
     _copy(position, current.position)
     _copy(gradient, current.gradient)
     for i in range(size):
-        momentum[i] = rng.standard_normal()
+        momentum[i] = _refreshed(current.momentum[i], POPULATION_PERSISTENCE, rng)
+        current.momentum[i] = -momentum[i]
         gain += 0.5 * momentum[i] ** 2
     density = 0.0
     for step in range(steps + 1):
@@ -194,6 +211,7 @@ def _move_population(
         gain -= 0.5 * momentum[i] ** 2
     if _accept(gain, chain.angles, len(current.scores), learning_rate, rng):
         _copy(current.position, position)
+        _copy(current.momentum, momentum)
         _copy(current.gradient, gradient)
         for person in range(len(current.records)):
             _copy(current.records[person], proposed.records[person])

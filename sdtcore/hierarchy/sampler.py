@@ -87,12 +87,17 @@ class Sampler:
         people = len(scores)
         position = centre + rng.standard_normal(self.size) @ self.metric
         records = np.zeros((people, density.record_size(self.layout)))
-        current = State(position, np.zeros(self.size), scores, records)
+        current = State(
+            position,
+            np.zeros(self.size),
+            np.zeros(self.size),
+            scores,
+            np.zeros_like(scores),
+            records,
+        )
         return Chain(
             current=current,
             proposed=State(*(array.copy() for array in current)),
-            momentum=np.zeros(self.size),
-            score_momentum=np.zeros_like(scores),
             remaining=np.zeros(people, dtype=int),
             flight=np.zeros((people, 3)),
             angles=np.full(people + 1, 0.5),
