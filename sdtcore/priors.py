@@ -135,7 +135,7 @@ class Prior:
     """
 
     mu: Normal | Uniform = Normal(0, 3)
-    sigma: LogNormal | Uniform = LogNormal(0, 0.5)
+    sigma: LogNormal | Uniform = LogNormal(0, 0.6)
     criteria: EvidenceScaled | Normal | Uniform = EvidenceScaled()
 
     def __post_init__(self) -> None:

@@ -76,6 +76,15 @@ def log_cell(lower: float, upper: float, lower_tail: float, upper_tail: float) -
 
 
 @inlined
+def log_cell_ratio(new: tuple, old: tuple) -> float:
+    """The difference between two `log_cell`s, usually for the price of one logarithm."""
+    new_mass, old_mass = cell_probability(*new), cell_probability(*old)
+    if min(new_mass, old_mass) > _UNDERFLOW:
+        return math.log(new_mass / old_mass)
+    return log_cell(*new) - log_cell(*old)
+
+
+@inlined
 def row_log_likelihood(
     counts: Floats, criteria: Floats, mean: float, slope: float, gradient: Floats
 ) -> float:

@@ -76,7 +76,7 @@ class Gaussian:
             rows = np.ascontiguousarray(free.reshape(-1, free.shape[-1]))
             return layout.constrain(layout.smooth, rows, work).reshape(free.shape)
 
-        return Target(layout.smooth, layout.conditional, work, self._guess(work), constrain)
+        return Target(layout.smooth, layout.log_ratio, work, self._guess(work), constrain)
 
     def _work(self) -> Floats:
         counts, size = self.table.array, self.table.categories

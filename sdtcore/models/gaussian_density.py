@@ -15,8 +15,8 @@ import numpy as np
 
 from sdtcore.arrays import Floats
 from sdtcore.compiled import inlined, kernel
-from sdtcore.models.categories import log_cell, row_log_likelihood, signed_tail
-from sdtcore.samplers.target import conditional_density, smooth_density
+from sdtcore.models.categories import log_cell_ratio, row_log_likelihood, signed_tail
+from sdtcore.samplers.target import density_ratio, smooth_density
 
 # Rows of the work array. The first four are given; the rest are scratch space.
 NOISE, SIGNAL, IN_SIGMAS, SETTINGS, CRITERIA, PULL, SIGNAL_PULL, STRETCH, SQUASH, ROOM = range(10)
@@ -180,41 +180,60 @@ def smooth(free: Floats, gradient: Floats, work: Floats) -> float:
 
 
 @inlined
-def cells_beside(below: float, above: float, lower: float, middle: float, upper: float) -> float:
-    """The log likelihood of the counts below and above the criterion at z-score `middle`."""
+def _criterion_moved(
+    below: float, above: float, lower: float, old: float, new: float, upper: float
+) -> float:
+    """The change in log likelihood of the counts below and above a criterion, in z-scores."""
     lower_tail = signed_tail(lower)[0] if lower > -math.inf else 0.0
     upper_tail = signed_tail(upper)[0] if upper < math.inf else 0.0
-    tail = signed_tail(middle)[0]
-    total = below * log_cell(lower, middle, lower_tail, tail) if below > 0 else 0.0
-    return total + (above * log_cell(middle, upper, tail, upper_tail) if above > 0 else 0.0)
+    old_tail, new_tail, change = signed_tail(old)[0], signed_tail(new)[0], 0.0
+    if below > 0:
+        cells = (lower, new, lower_tail, new_tail), (lower, old, lower_tail, old_tail)
+        change += below * log_cell_ratio(*cells)
+    if above > 0:
+        cells = (new, upper, new_tail, upper_tail), (old, upper, old_tail, upper_tail)
+        change += above * log_cell_ratio(*cells)
+    return change
 
 
-@conditional_density
-def conditional(parameters: Floats, index: int, work: Floats) -> float:
+@inlined
+def _signal_terms(work: Floats, mu: float, sigma: float, criteria: Floats) -> float:
+    """The part of the log posterior that involves mu and sigma."""
+    settings, counts = work[SETTINGS], work[SIGNAL, : criteria.size + 1]
+    if not settings[MU_LOWER] <= mu <= settings[MU_UPPER]:
+        return -math.inf
+    if not settings[SIGMA_LOWER] < sigma <= settings[SIGMA_UPPER]:
+        return -math.inf
+    total = row_log_likelihood(counts, criteria, mu, 1 / sigma, work[PULL])
+    return total + _log_prior(settings, mu, sigma, criteria, work[PULL])[0]
+
+
+@density_ratio
+def log_ratio(parameters: Floats, index: int, value: float, work: Floats) -> float:
     settings = work[SETTINGS]
     first = 1 + int(settings[UNEQUAL])
     mu, sigma, criteria = parameters[0], parameters[1] if first == 2 else 1.0, parameters[first:]
     if index < first:
-        if not settings[MU_LOWER] <= mu <= settings[MU_UPPER]:
-            return -math.inf
-        if not settings[SIGMA_LOWER] < sigma <= settings[SIGMA_UPPER]:
-            return -math.inf
-        counts = work[SIGNAL, : criteria.size + 1]
-        total = row_log_likelihood(counts, criteria, mu, 1 / sigma, work[PULL])
-        return total + _log_prior(settings, mu, sigma, criteria, work[PULL])[0]
+        new_mu, new_sigma = (value, sigma) if index == 0 else (mu, value)
+        after = _signal_terms(work, new_mu, new_sigma, criteria)
+        return after - _signal_terms(work, mu, sigma, criteria)
     i = index - first
     k = criteria[i]
     lower = criteria[i - 1] if i > 0 else -math.inf
     upper = criteria[i + 1] if i + 1 < criteria.size else math.inf
-    if not (lower < k < upper and settings[K_LOWER] <= k <= settings[K_UPPER]):
+    if not (lower < value < upper and settings[K_LOWER] <= value <= settings[K_UPPER]):
         return -math.inf
-    centre, precision, _ = criterion_prior(settings, mu, sigma)
-    total = _criteria_terms(settings, criteria, centre, precision)[0] if precision > 0 else 0.0
-    for row in range(2):
-        mean, slope = (mu, 1 / sigma) if row == SIGNAL else (0.0, 1.0)
-        z = (lower - mean) * slope, (k - mean) * slope, (upper - mean) * slope
-        total += cells_beside(work[row, i], work[row, i + 1], z[0], z[1], z[2])
-    return total
+    change = 0.0
+    if settings[K_PRECISION] > 0:
+        centre, precision, _ = criterion_prior(settings, mu, sigma)
+        criteria[i] = value
+        change = _criteria_terms(settings, criteria, centre, precision)[0]
+        criteria[i] = k
+        change -= _criteria_terms(settings, criteria, centre, precision)[0]
+    change += _criterion_moved(work[NOISE, i], work[NOISE, i + 1], lower, k, value, upper)
+    slope = 1 / sigma
+    z = (lower - mu) * slope, (k - mu) * slope, (value - mu) * slope, (upper - mu) * slope
+    return change + _criterion_moved(work[SIGNAL, i], work[SIGNAL, i + 1], *z)
 
 
 @kernel

@@ -59,7 +59,7 @@ def sample(
     proposals = np.empty((min(RECORDED_SWEEPS, path.shape[1] - 1), len(names), 2))
     accepted = np.zeros(len(names))
     refused = _sweep(
-        target.conditional, target.work, rng, path, settings.warmup, widths, tuned, accepted,
+        target.log_ratio, target.work, rng, path, settings.warmup, widths, tuned, accepted,
         proposals,
     )  # fmt: skip
     if refused >= 0:
@@ -80,14 +80,14 @@ def _first_widths(draws: Floats) -> Floats:
 
 @kernel
 def _sweep(
-    conditional: Any, work: Floats, rng: np.random.Generator, path: Floats, warmup: int,
+    log_ratio: Any, work: Floats, rng: np.random.Generator, path: Floats, warmup: int,
     widths: Floats, tuned: np.ndarray, accepted: Floats, proposals: Floats,
 ) -> int:  # fmt: skip
     """Fill `path`. Returns the index of an impossible starting value, or -1."""
     chains, length, size = path.shape
     for chain in range(chains):
         for i in range(size):
-            if not conditional(path[chain, 0], i, work) > -math.inf:
+            if not math.isfinite(log_ratio(path[chain, 0], i, path[chain, 0, i], work)):
                 return i
     # The chains advance together, so that they share one set of tuned widths.
     for sweep in range(1, length):
@@ -100,14 +100,12 @@ def _sweep(
                 # Every proposal uses the same random numbers whatever the widths, so that with
                 # the seed held still a change of width is the only thing that changes.
                 jump, hurdle = rng.standard_normal(), -rng.standard_exponential()
-                current, before = state[i], conditional(state, i, work)
-                state[i] += widths[i] * jump
-                log_ratio = conditional(state, i, work) - before
+                proposed = state[i] + widths[i] * jump
+                change = log_ratio(state, i, proposed, work)
                 if chain == 0 and sweep <= len(proposals):
-                    proposals[sweep - 1, i, 0], proposals[sweep - 1, i, 1] = state[i], log_ratio
-                moved = log_ratio > hurdle
-                if not moved:
-                    state[i] = current
+                    proposals[sweep - 1, i, 0], proposals[sweep - 1, i, 1] = proposed, change
+                moved = change > hurdle
+                state[i] = proposed if moved else state[i]
                 if sweep > warmup:
                     accepted[i] += moved
                 elif tuned[i]:

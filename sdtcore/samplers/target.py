@@ -13,7 +13,7 @@ _VECTOR, _MATRIX = types.float64[::1], types.float64[:, ::1]
 
 # Samplers receive a model's functions by address, so each is compiled once for every model.
 smooth_density = by_address(types.float64(_VECTOR, _VECTOR, _MATRIX))
-conditional_density = by_address(types.float64(_VECTOR, types.int64, _MATRIX))
+density_ratio = by_address(types.float64(_VECTOR, types.int64, types.float64, _MATRIX))
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,8 +22,9 @@ class Target:
 
     # (free coordinates, gradient to fill, work), with no constraint on the coordinates.
     smooth: Any
-    # (parameters, index, work): the terms that involve that parameter; -inf outside the support.
-    conditional: Any
+    # (parameters, index, value, work): the change in log density were that parameter given that
+    # value. It is not finite outside the support.
+    log_ratio: Any
     work: Floats
     # A rough guess, in free coordinates.
     guess: Floats
