@@ -6,7 +6,8 @@ stimulus and answer, `assembly` adds them up, and a `Reading` records every choi
 
 from sdtcore.readers.columns import Question
 from sdtcore.readers.files import Files, Proposal, read
+from sdtcore.readers.selecting import subset
 from sdtcore.readers.sources import Upload
 from sdtcore.readers.tidying import tidy
 
-__all__ = ["Files", "Proposal", "Question", "Upload", "read", "tidy"]
+__all__ = ["Files", "Proposal", "Question", "Upload", "read", "subset", "tidy"]

@@ -38,7 +38,7 @@ def read_answers(reading: Reading, stimulus: Integers) -> Categories:
     else:
         problem = "Which column holds the response? It may also be a rating, or the accuracy."
         raise Question(problem, "response", roles.few_valued(reading, 12))
-    if graded := confidence or rating:
+    if given.confidence != "" and (graded := confidence or rating):
         return _graded(reading, reading.sheet[graded], said, is_confidence=bool(confidence))
     return said, category_labels(2)
 

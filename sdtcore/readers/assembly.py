@@ -28,7 +28,7 @@ def assemble(reading: Reading, seen: Observations) -> Study:
     rows = _summed(reading, seen, levels)
     for index, column in enumerate(levels):
         rows = _with_shared_noise(reading, rows, index, column.name)
-    rows = _merged(rows)
+    rows = merged(rows)
     if not reading.sheet.is_tidy:
         rows = _sorted(rows, levels)
     names = [f"{c.name} level" if c.name.lower() in TIDY_COLUMNS else c.name for c in levels]
@@ -109,13 +109,13 @@ def _with_shared_noise(reading: Reading, rows: list[Row], index: int, factor: st
     return [r._replace(cell=(*r.cell[:index], level(r), *r.cell[index + 1 :])) for r in rows]
 
 
-def _merged(rows: list[Row]) -> list[Row]:
-    merged: dict[tuple[str, Cell, str], Row] = {}
+def merged(rows: list[Row]) -> list[Row]:
+    sums: dict[tuple[str, Cell, str], Row] = {}
     for row in rows:
-        if earlier := merged.get(row[:3]):
+        if earlier := sums.get(row[:3]):
             row = row._replace(counts=tuple(map(sum, zip(earlier.counts, row.counts, strict=True))))
-        merged[row[:3]] = row
-    return list(merged.values())
+        sums[row[:3]] = row
+    return list(sums.values())
 
 
 def _ranks(values: Iterable[str | None], column: Column | None = None) -> dict[str | None, int]:
@@ -158,8 +158,8 @@ def _review(reading: Reading, study: Study, factors: list[Column]) -> None:
         )
     for column in [*reading.people, *factors]:
         spellings = reading.sheet.respelled.get(column.name, {})
-        if merged := [f"{a}” as “{b}" for a, b in spellings.items()]:
-            reading.note(f"In {words.quoted(column.name)}, read {words.quoted(merged, 3)}.")
+        if pairs := [f"{a}” as “{b}" for a, b in spellings.items()]:
+            reading.note(f"In {words.quoted(column.name)}, read {words.quoted(pairs, 3)}.")
     have = {kind: {r.participant for r in study.rows if r.stimulus == kind} for kind in KINDS}
     for kind, other in (KINDS, KINDS[::-1]):
         if not have[other]:

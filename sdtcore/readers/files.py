@@ -7,6 +7,7 @@ import pandas as pd
 
 from sdtcore.arrays import Progress
 from sdtcore.errors import DataError
+from sdtcore.readers import words
 from sdtcore.readers.assembly import assemble
 from sdtcore.readers.columns import Columns
 from sdtcore.readers.observing import observe
@@ -47,10 +48,14 @@ class Files:
         """The first few rows, as text."""
         return self._sheet.preview()
 
-    def values(self, column: str) -> dict[str, str]:
-        """A column's distinct values, each with its label if the file gives one."""
+    def values(self, column: str, *, blanks: bool = True) -> dict[str, str]:
+        """A column's distinct values, each with its label if the file gives one.
+
+        Without `blanks`, the codes for a missing answer, such as NA and None, are left out.
+        """
         found = self._sheet[Reading(self._sheet, Columns()).named("keep", column)]
-        return {value: found.label(value) for value in found.values if value}
+        kept = (v for v in found.values if v and (blanks or not words.is_blank(v)))
+        return {value: found.label(value) for value in kept}
 
     def propose(self, progress: Progress | None = None, **options: Any) -> Proposal:
         """Count the files, proposing whatever `options` leave open."""

@@ -45,7 +45,8 @@ def role(name: str) -> tuple[str, int] | None:
     """The role and how sure the name is of it: EXACT, LIKELY or POSSIBLE."""
     parts = words.name_tokens(name)
     squashed = "".join(parts)
-    if not parts or _MEASURES & set(parts):
+    # A sentence is prose, or a survey's question.
+    if not 0 < len(parts) <= 6 or _MEASURES & set(parts):
         return None
     for option, names in _NAMES.items():
         if squashed in names:

@@ -79,7 +79,7 @@ def few_valued(reading: Reading, most: int) -> list[str]:
         name
         for name, tally in tallies.items()
         if 2 <= len(meanings.common(tally)) <= most
-        and sum(tally.values()) > len(tally)
+        and sum(tally.values()) >= 1.5 * len(tally)
         and reading.sheet.roles.get(name, ("",))[0] != "participant"
         and ".this" not in name
         and np.count_nonzero(np.diff(reading.sheet[name].codes)) >= len(reading.sheet.parts)

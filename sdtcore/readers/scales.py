@@ -87,11 +87,11 @@ def _gap(value: float, others: Sequence[float]) -> float:
 
 def completed(numbers: Sequence[float]) -> list[float]:
     """Ascending numbers, with the unused steps between whole ones."""
-    if len(numbers) < 3 or not all(number.is_integer() for number in numbers):
+    if len(numbers) < 2 or not all(number.is_integer() for number in numbers):
         return list(numbers)
     low, high = int(numbers[0]), int(numbers[-1])
     step = math.gcd(*(int(number) - low for number in numbers))
-    step = step if step % 5 == 0 else 1
+    step = step if step % 5 == 0 == low % 5 else 1
     if (high - low) // step >= limits.CATEGORIES:
         return list(numbers)
     # Scales such as -3 to 3 often have no zero.

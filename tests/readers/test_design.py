@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from sdtcore import DataError, Row
-from sdtcore.readers import Files, Question, Upload, read
+from sdtcore.readers import Files, Question, Upload, read, subset
 
 
 def study_text(*people, header="participant,condition,stimulus,response"):
@@ -115,3 +115,13 @@ def test_files_load_once_and_take_corrections(trials):
     corrected = files.propose(lambda done, step: steps.append(done), yes_value="j")
     assert corrected.result.totals("signal") == [2, 8]
     assert steps == sorted(steps) and steps[-1] == 1
+
+
+def test_a_subset_keeps_the_noise_that_it_shares(read_text):
+    rows = [f"{who},{row}" for who in "ab" for row in ("deep,old,1", "shallow,old,0", ",new,0")]
+    study = read_text("\n".join(["subject,condition,stimulus,response", *rows]))
+    part = subset(study, "b", {"condition": "shallow"})
+    assert part.rows == (Row("b", (), "noise", (1, 0)), Row("b", (), "signal", (1, 0)))
+    assert subset(study, levels={"condition": "deep"}).totals("signal") == [0, 2]
+    with pytest.raises(DataError, match="both signal and noise"):
+        subset(study, "c")
