@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import sdtcore as sdt
+from sdtcore.cli.files import column_options, read_study
+from sdtcore.cli.outputs import Outputs, output_options
 
 if TYPE_CHECKING:
     from sdtcore.arrays import Progress
@@ -20,6 +22,7 @@ SETTINGS = ("model", "prior", "method", "seed", "task", "level", "interval")
 @click.argument("files", nargs=-1)
 @click.option("--noise", metavar="N1,N2,...", help="Counts on noise trials, surely noise first.")
 @click.option("--signal", metavar="S1,S2,...", help="Counts on signal trials, in the same order.")
+@column_options
 @click.option("--model", help="auto (the default), equal or unequal.")
 @click.option("--prior", help="default, flat, vague or uniform-rates; for a study, also narrow.")
 @click.option("--method", help="auto (the default), grid, metropolis or hamiltonian.")
@@ -30,17 +33,21 @@ SETTINGS = ("model", "prior", "method", "seed", "task", "level", "interval")
 @click.option("--exclude", multiple=True, metavar="ID", help="Leave a participant out. Repeats.")
 @click.option("--between", multiple=True, metavar="FACTOR", help="Its levels are different people.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-def fit(as_json: bool, **options: Any) -> None:
+@output_options
+def fit(as_json: bool, outputs: Outputs, **options: Any) -> None:
     """Fit a table of counts, data FILES, a saved analysis or a link."""
     from sdtcore.cli import printing
 
     analysis = _analysis(**options)
     with _progress_bar(shown=analysis.table is None) as progress:
         result = sdt.run(analysis, progress)
-    for warning in result.warnings:
+        publication = outputs.publication(result, analysis, progress)
+    found = outputs.findings(publication)
+    for warning in found.warnings:
         click.echo(f"Warning ({warning.code}): {warning.message}", err=True)
     show = printing.as_json if as_json else printing.as_text
-    click.echo(show(result, analysis.level, analysis.interval))
+    click.echo(show(result, analysis.level, analysis.interval, found))
+    outputs.write(publication)
 
 
 def _analysis(

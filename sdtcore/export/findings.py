@@ -1,0 +1,160 @@
+"""The estimates as the sentences of a results section."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from sdtcore import wording
+from sdtcore.checks.tabulating import Record, direction, in_cell, posterior
+from sdtcore.hierarchy.contrasts import Contrast
+from sdtcore.hierarchy.result import StudyFit
+from sdtcore.measures import stem
+from sdtcore.result import Fit
+from sdtcore.summary import probability_of_direction
+
+_UNRELIABLE = {
+    "not-converged": "the chains did not converge",
+    "grid-too-coarse": "the grid was too coarse",
+    "grid-truncated": "the grid cut off part of the posterior",
+}
+_MOST_LISTED = 8
+_FAMILIES = {
+    "sensitivity": ("sensitivity", "higher", "lower"),
+    "bias": ("bias", "more conservative", "more liberal"),
+    "sigma": ("the variability of signal evidence", "greater", "smaller"),
+}
+# APA drops the zero before the point in a number that cannot exceed 1.
+_PROPORTIONS = ("auc", "hit_rate", "false_alarm_rate")
+
+
+def unreliable(fit: Fit) -> Iterator[str]:
+    causes = dict.fromkeys(_UNRELIABLE[w.code] for w in fit.warnings if w.code in _UNRELIABLE)
+    if causes:
+        yield f"The following estimates are not reliable, because {wording.listing(list(causes))}."
+
+
+def cautions(fit: Fit) -> Iterator[str]:
+    """A warning opens with its cause. The remedy that follows is for the author, not the reader."""
+    for warning in fit.warnings:
+        if warning.code not in _UNRELIABLE:
+            cause = re.split(r"(?<=\.) (?=[A-Z])", warning.message)[0]
+            yield "This result depends on the prior. " * (warning.code == "prior-driven") + cause
+
+
+def estimates(fit: Fit, level: float, interval: str) -> Iterator[str]:
+    name = wording.interval_name(level, interval)
+
+    def row(quantity: str) -> Record:
+        return posterior(fit, quantity, level, interval)
+
+    if isinstance(fit, StudyFit):
+        yield from _study(fit, row, name)
+    else:
+        # The summary's own rows, as a grid's intervals come from its weights and not from draws.
+        rows = fit.summary(level, interval).to_dict("index")
+        yield _sensitivity(fit, rows[fit.sensitivity], name)
+        yield from _table_details(fit, rows)
+
+
+def stated(quantity: str, row: Any, interval: str = "", name: str = "") -> str:
+    """As "d′ = 1.35 [0.97, 1.73]", or in the past tense where the data leave an end open."""
+    numbers = wording.estimate("", row, interval).replace(" is ", " was ", 1)
+    if stem(quantity) in _PROPORTIONS:
+        numbers = re.sub(r"\b0\.", ".", numbers)
+    return (name or wording.symbol(quantity)) + numbers
+
+
+def _sensitivity(fit: Fit, row: Record, interval: str) -> str:
+    quantity, name = fit.sensitivity, wording.symbol(fit.sensitivity)
+    estimate = stated(quantity, row, interval)
+    if row["data_bounds"] == "neither":
+        return f"Sensitivity could not be estimated: {estimate}."
+    if side := direction(row, 0):
+        return f"Sensitivity was {'above' if side > 0 else 'below'} chance: {estimate}."
+    if row["data_bounds"] == "both":
+        estimate += f", P({name} > 0) {wording.probability((fit.draws[quantity] > 0).mean())}"
+    return f"It was inconclusive whether sensitivity was above chance: {estimate}."
+
+
+def _area(row: Record) -> str:
+    return f"{stated('auc', row, name='The area under the ROC curve').replace(' = ', ' was ')}."
+
+
+def _bias(fit: Fit, quantity: str, row: Record) -> str:
+    ends = f"“{fit.data.labels[0]}”", f"“{fit.data.labels[1]}”"
+    name = "c"
+    if fit.data.categories > 2:
+        ends, name = ("noise", "signal"), f"at the middle criterion, {wording.symbol(quantity)}"
+    lean = "showed no clear bias", *(f"were biased toward {end}" for end in ends)
+    return f"Responses {lean[direction(row, 0)]}: {stated(quantity, row, name=name)}."
+
+
+def _spread(sigma: Record, mu: Record) -> str:
+    spread = ("not clearly more or less", "more", "less")[direction(sigma, 1)]
+    return (
+        f"Signal evidence was {spread} variable than noise: {stated('sigma', sigma)}, "
+        f"and {stated('mu', mu)}."
+    )
+
+
+def _table_details(fit: Fit, rows: dict[str, Record]) -> Iterator[str]:
+    if rows["auc"]["data_bounds"] == "neither":
+        return
+    yield _area(rows["auc"])
+    if fit.data.categories == 2:
+        yield _bias(fit, "c1", rows["c1"])
+        return
+    if fit.model == "unequal":
+        yield _spread(rows["sigma"], rows["mu"])
+    if fit.data.categories <= _MOST_LISTED:
+        criteria = [stated(f"k{i}", rows[f"k{i}"]) for i in range(1, fit.data.categories)]
+        listed = wording.listing(criteria, _MOST_LISTED)
+        yield f"For the criteria, measured from the noise mean, {listed}."
+
+
+def _study(fit: StudyFit, row: Callable[[str], Record], interval: str) -> Iterator[str]:
+    measure, overall = fit.sensitivity, _sensitivity(fit, row(fit.sensitivity), interval)
+    yield (
+        f"Averaged over conditions, {overall[0].lower()}{overall[1:]}"
+        if any(fit.cells)
+        else overall
+    )
+    yield _area(row("auc"))
+    yield _bias(fit, fit.bias, row(fit.bias))
+    if fit.model == "unequal":
+        yield _spread(row("sigma"), row("mu"))
+    if 1 < len(fit.cells) <= _MOST_LISTED:
+        cells = (f"{stated(measure, row(in_cell(measure, c)))} in “{c}”" for c in fit.cells)
+        yield f"By condition, {wording.listing(list(cells), _MOST_LISTED)}."
+    yield from _contrasts(fit, row)
+    if (spread := f"sd({'mu' if fit.model == 'unequal' else 'd_prime'})") in fit.draws:
+        yield f"Between participants, the {stated(spread, row(spread)).replace(' = ', ' was ')}."
+
+
+def _contrasts(fit: StudyFit, row: Callable[[str], Record]) -> Iterator[str]:
+    """Main effects and interactions in the design's order, never chosen by their size."""
+    contrasts = fit.draws.contrasts
+    listed = ([c for c in contrasts if not c.given] or contrasts)[:_MOST_LISTED]
+    for measure, family, contrast in fit.draws.compared(listed):
+        if measure in (fit.sensitivity, fit.bias, "sigma"):
+            name = in_cell(measure, contrast.label)
+            found, certainty = row(name), probability_of_direction(fit.draws[name])
+            estimate = stated(name, found, name=f"Δ{wording.symbol(measure)}")
+            claim = _claim(contrast, family, direction(found, 0))
+            yield (
+                f"{claim[0].upper()}{claim[1:]}: {estimate}, probability of direction "
+                f"{wording.probability(certainty)}."
+            )
+    if len(listed) < len(contrasts):
+        yield f"These are {len(listed)} of the {len(contrasts):,} contrasts that were estimated."
+
+
+def _claim(contrast: Contrast, family: str, side: int) -> str:
+    subject, more, less = _FAMILIES[family]
+    if contrast.kind == "interaction":
+        claim = f"{wording.listing(contrast.factors)} interacted in {subject}, as {contrast.label}"
+        return f"the factors {claim}" if side else f"it was inconclusive whether {claim}"
+    a, b = (f"“{label}”" for label in contrast.pairs[0])
+    if side:
+        return f"{subject} was {more if side > 0 else less} in {a} than in {b}"
+    return f"it was inconclusive whether {subject} differed between {a} and {b}"
