@@ -23,7 +23,7 @@ _TEMPLATE = Path(__file__).with_name("page.html").read_text(encoding="utf-8")
 
 class Page:
     def __init__(self) -> None:
-        pn.extension("filedropper", css_files=["dashboard/static/app.css"])
+        pn.extension(css_files=["dashboard/static/app.css"])
         self.store = store = Store()
         self._views: dict[type[View], View] = {}
         self._slots = {tab: markup.box("stack") for tab in TABS}

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from sdtcore.cli.files import counts
 from sdtcore.cli.fit import fit
 from sdtcore.cli.serve import serve
 from sdtcore.errors import DataError
@@ -19,7 +20,7 @@ class _Commands(click.Group):
             context.exit(2)
 
 
-@click.group(cls=_Commands, commands=[fit, serve])
+@click.group(cls=_Commands, commands=[fit, counts, serve])
 @click.version_option(package_name="sdtcore")
 def sdt() -> None:
     """Bayesian signal detection theory."""
