@@ -1,6 +1,8 @@
 from .design import Design as Design
 from .design import design_of as design_of
 from .fitting import fit_study as fit_study
+from .predictive import PredictiveCheck as PredictiveCheck
+from .predictive import predictive_check as predictive_check
 from .result import StudyFit as StudyFit
 from .settings import STUDY_PRIORS as STUDY_PRIORS
 from .settings import Hierarchical as Hierarchical
@@ -8,7 +10,5 @@ from .settings import StudyPrior as StudyPrior
 from .simulation import EXAMPLE as EXAMPLE
 from .simulation import Variation as Variation
 from .simulation import simulate_study as simulate_study
-from .predictive import PredictiveCheck as PredictiveCheck
-from .predictive import predictive_check as predictive_check
 from .variances import VarianceComparison as VarianceComparison
 from .variances import compare_variances as compare_variances

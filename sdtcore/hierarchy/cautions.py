@@ -11,6 +11,7 @@ from sdtcore.hierarchy.individuals import members
 from sdtcore.hierarchy.layout import Layout
 from sdtcore.hierarchy.quantities import Quantities
 from sdtcore.hierarchy.settings import StudyPrior
+from sdtcore.identification import Open
 from sdtcore.wording import listing
 
 # With fewer participants than this beyond one for each group, the prior sets their spread.
@@ -21,25 +22,26 @@ _CODING = (
 
 
 def incomplete_data(design: Design) -> Iterator[FitWarning]:
+    opening = "There are only signal trials or only noise trials"
     if design.one_sided:
         yield FitWarning(
             "one-sided",
-            f"There are only signal trials or only noise trials for {design.name(design.one_sided)}. "
-            "Those trials were fitted, but the sensitivity shown for them is borrowed from the "
-            "rest of the study. Check the data, or exclude them.",
+            f"{opening} for {design.name(design.one_sided)}. Those trials were fitted, but the "
+            "sensitivity shown for them is borrowed from the rest of the study. Check the data, "
+            "or exclude them.",
         )
     if design.left_out:
-        cells = listing(list({f"“{design.label(row.cell)}”": 0 for row in design.left_out}))
+        cells = list(dict.fromkeys(design.label(row.cell) for row in design.left_out))
         yield FitWarning(
             "one-sided",
-            f"There are only signal trials or only noise trials in {cells}, so sensitivity cannot "
-            f"be told from bias there. Those trials, from {design.name(design.left_out)}, were left "
-            "out. If one set of noise trials serves several conditions, leave its condition blank.",
+            f"{opening}{_where(cells)}, so sensitivity cannot be told from bias there. Those "
+            f"trials, from {design.name(design.left_out)}, were left out. If one set of noise "
+            "trials serves several conditions, leave its condition blank.",
         )
 
 
 def unused_categories(design: Design, labels: tuple[str, ...]) -> Iterator[FitWarning]:
-    used = np.array([row.counts for row in design.rows]).any(0)
+    used = design.used_categories
     if unused := [f"“{label}”" for label, seen in zip(labels, used, strict=True) if not seen]:
         yield FitWarning(
             "unused-category",
@@ -70,31 +72,30 @@ def below_chance(quantities: Quantities, predictors: Floats) -> Iterator[FitWarn
         yield FitWarning("below-chance", f"{message} {_CODING}")
 
 
-def prior_driven(quantities: Quantities, prior: StudyPrior) -> Iterator[FitWarning]:
+def prior_driven(
+    quantities: Quantities, prior: StudyPrior, open_cells: list[dict[str, Open]]
+) -> Iterator[FitWarning]:
     """Only the plainest cause is given."""
     layout = quantities.layout
-    cause = _ceiling(layout) or _prior_pull(quantities, prior) or _few_people(layout)
+    cause = _left_open(layout, open_cells) or _prior_pull(quantities, prior) or _few_people(layout)
     if cause:
         yield FitWarning("prior-driven", f"{cause} Compare other priors before you report it.")
 
 
-def _ceiling(layout: Layout) -> str:
-    """Cells in which nobody's noise responses reach past their lowest signal response."""
-    used, size = layout.counts > 0, layout.counts.shape[-1]
-    lowest = np.where(used, np.arange(size), size).min(-1)
-    highest = np.where(used, np.arange(size), -1).max(-1)
-    cells = []
-    for label, slot, people in members(layout):
-        low, high = (ends[people, slot // layout.served] for ends in (lowest, highest))
-        row = 1 + slot % layout.served
-        if high[:, 0].max() <= low[:, row].min() or high[:, row].max() <= low[:, 0].min():
-            cells.append(label)
-    if not cells:
-        return ""
-    return (
-        f"Signal and noise responses overlap in one category at most{_where(cells)}, so the data "
-        "leave sensitivity open on one side and the prior decides its estimate."
-    )
+def _left_open(layout: Layout, open_cells: list[dict[str, Open]]) -> str:
+    labels = map(layout.design.label, layout.design.cells)
+    sides = dict(zip(labels, open_cells, strict=True))
+    if cells := [label for label in sides if "auc" in sides[label]]:
+        return (
+            f"Nobody's signal and noise responses overlap in more than one category{_where(cells)}"
+            ", so the data leave sensitivity open on one side and the prior decides its estimate."
+        )
+    if cells := [label for label in sides if "sigma" in sides[label]]:
+        return (
+            f"Too few categories hold both signal and noise responses{_where(cells)} to limit σ, "
+            "so the prior decides σ and, through it, μ."
+        )
+    return ""
 
 
 def _prior_pull(quantities: Quantities, prior: StudyPrior) -> str:

@@ -10,16 +10,18 @@ def model(layout: Layout, task: str) -> str:
     varying = listing([names[family] for family in layout.families])
     signal = "N(μ, σ²)" if layout.unequal else f"N({names['mu']}, 1)"
     kind = f"{'unequal' if layout.unequal else 'equal'}-variance Gaussian signal detection model"
+    kind = f"Hierarchical {kind}" if layout.sources else kind[0].upper() + kind[1:]
     sentences = [
-        f"{f'Hierarchical {kind}' if layout.sources else kind[0].upper() + kind[1:]}, with evidence "
-        f"N(0, 1) on noise trials and {signal} on signal trials, and a multinomial likelihood."
+        f"{kind}, with evidence N(0, 1) on noise trials and {signal} on signal trials, and a "
+        "multinomial likelihood."
     ]
     if design.factors:
         whose = "population means" if layout.sources else "values"
         sentences.append(f"Each cell of the design had its own {whose} of {varying}.")
     if layout.sources:
-        gaps = ", and so did the spacing of their criteria" * (layout.gaps > 1)
-        sentences.append(f"Participants varied in {varying}, which could correlate{gaps}.")
+        which = "each of these" if design.factors else varying
+        gaps = ", and in the spacing of their criteria" * (layout.gaps > 1)
+        sentences.append(f"Participants varied in {which}, which could correlate{gaps}.")
         if within := [factor.name for factor in design.factors if factor.within]:
             sentences.append(f"The effects of {listing(within)} also varied by participant.")
         sentences.append("Population values are those of the participant with mean parameters.")

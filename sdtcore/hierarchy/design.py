@@ -7,6 +7,8 @@ from itertools import product
 from math import prod
 from typing import NamedTuple
 
+import numpy as np
+
 from sdtcore.errors import DataError
 from sdtcore.study import Cell, Row, Study
 from sdtcore.wording import listing
@@ -34,7 +36,8 @@ class Factor:
     def describe(self) -> str:
         kind = "within" if self.within else "between"
         shared = "; its levels share their noise trials" if self.shared_noise else ""
-        return f"{self.name} ({listing(self.levels, 12)}) varies {kind} participants{shared}."
+        levels = listing([f"“{level}”" for level in self.levels], 12)
+        return f"The factor “{self.name}” ({levels}) varies {kind} participants{shared}."
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +80,10 @@ class Design:
     def baseline(self, cell: Cell) -> Cell:
         """The cell of the noise trials, and of the criteria, that serve this one."""
         return _baseline(self.factors, cell)
+
+    @cached_property
+    def used_categories(self) -> np.ndarray:
+        return np.array([row.counts for row in self.rows]).sum(0) > 0
 
     @cached_property
     def positions(self) -> dict[Cell, int]:

@@ -10,8 +10,8 @@ from sdtcore.counts import Counts
 from sdtcore.errors import DataError
 from sdtcore.hierarchy.layout import Layout
 from sdtcore.hierarchy.quantities import measures_of, observer
+from sdtcore.identification import Open, open_sides
 from sdtcore.measures import task_factor
-from sdtcore.study import Study
 from sdtcore.summary import estimates
 from sdtcore.table_fit import fit_table
 
@@ -21,12 +21,38 @@ BATCH_VALUES = 500_000
 
 def members(layout: Layout) -> Iterator[tuple[str, int, Integers]]:
     """Each cell's label and slot, and the people who had trials of their own in it."""
-    observed = layout.counts.any(-1)
     for cell in layout.design.cells:
         group, slot = layout.place(cell)
-        rows = observed[:, slot // layout.served]
+        rows = layout.observed[:, slot // layout.served]
         present = rows.any(1) if layout.served == 1 else rows[:, 1 + slot % layout.served]
         yield layout.design.label(cell), slot, np.flatnonzero(present & (layout.group == group))
+
+
+def tables(layout: Layout, slot: int, people: Integers) -> Iterator[tuple[int, Counts]]:
+    """Each of these people who had both stimuli in the slot, with their table."""
+    noise_slot, position = divmod(slot, layout.served)
+    rows = np.zeros((2, len(layout.used)), dtype=np.int64)
+    for person in people:
+        rows[:, layout.used] = layout.counts[person, noise_slot, [0, 1 + position]]
+        if rows.any(1).all():
+            yield int(person), Counts(rows[0].tolist(), rows[1].tolist())
+
+
+def open_cells(layout: Layout) -> list[dict[str, Open]]:
+    """For each cell, the measures that every table in it leaves open on the same side."""
+    cells = []
+    for _, slot, people in members(layout):
+        common: dict[str, Open] | None = None
+        for _, table in tables(layout, slot, people):
+            own = open_sides(table, layout.unequal)
+            both = {
+                name: Open(sides.below and own[name].below, sides.above and own[name].above)
+                for name, sides in (common or own).items()
+            }
+            if not (common := {name: sides for name, sides in both.items() if any(sides)}):
+                break
+        cells.append(common or {})
+    return cells
 
 
 def pooled(
@@ -57,7 +83,6 @@ def pooled(
 
 def separate(
     layout: Layout,
-    labels: tuple[str, ...],
     task: str,
     seed: int,
     level: float,
@@ -67,25 +92,23 @@ def separate(
 ) -> pd.DataFrame:
     """One fit of each table that has both stimuli, under the default prior for a table."""
     design, model = layout.design, "unequal" if layout.unequal else "equal"
-    tables = Study(design.rows, labels, tuple(factor.name for factor in design.factors)).tables
     places = [
-        (design.people[person].participant, cell)
-        for person, n in sorted((p, n) for n, (*_, ps) in enumerate(members(layout)) for p in ps)
-        for cell in [design.cells[n]]
-        if (design.people[person].participant, cell) in tables
+        (person, label, table)
+        for label, slot, people in members(layout)
+        for person, table in tables(layout, slot, people)
     ]
     fitted: dict[Counts, list[tuple]] = {}
     rows = []
-    for done, (participant, cell) in enumerate(places):
+    for done, (person, label, table) in enumerate(sorted(places, key=lambda place: place[0])):
         if progress:
             progress(done / len(places), "Fitting each participant separately")
-        if (table := tables[participant, cell]) not in fitted:
+        if table not in fitted:
             fit = fit_table(table, model=model, seed=seed).for_task(task)
             found = _chosen(dict(fit.draws), quantities)
             values = estimates(np.sort([x.ravel() for x in found.values()]), level, interval)
             numbers = (values[column] for column in COLUMNS[3:])
             fitted[table] = list(zip(found, *numbers, map(fit.data_bounds, found), strict=True))
-        rows += [(participant, design.label(cell), *row) for row in fitted[table]]
+        rows += [(design.people[person].participant, label, *row) for row in fitted[table]]
     return pd.DataFrame(rows, columns=[*COLUMNS, "data_bounds"])
 
 

@@ -139,6 +139,11 @@ class Layout:
         return np.ascontiguousarray(counts[..., self.used])
 
     @cached_property
+    def observed(self) -> np.ndarray:
+        """Which of the rows of `counts` had any trials."""
+        return self.counts.sum(-1) > 0
+
+    @cached_property
     def population(self) -> tuple[Floats, list[str]]:
         """The map to each group's predictors, (group, predictor, coefficient), and families."""
         columns: list[tuple[str, Floats]] = []
@@ -247,13 +252,13 @@ class Layout:
             fixed = factor.shared_noise and family in ("bias", "log_spread")
             options.append([average] if fixed else [average, effect])
         return [
-            (sum((n for n, _ in term), ()), reduce(np.kron, (b for _, b in term), np.ones((1, 1))))
+            (sum((n for n, _ in term), ()), reduce(np.kron, [np.eye(1), *(b for _, b in term)]))
             for term in product(*options)
         ]
 
 
 def layout_of(design: Design, model: str) -> Layout:
-    used = np.array([row.counts for row in design.rows]).any(0)
+    used = design.used_categories.copy()
     used[[0, -1]] = True
     layout = Layout(design, model == "unequal", used)
     effects = layout.starts["log_gap"] + max(layout.gaps - 1, 0)

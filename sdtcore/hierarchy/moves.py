@@ -14,10 +14,8 @@ import numpy as np
 
 from sdtcore.arrays import Floats, Integers
 from sdtcore.compiled import inlined
+from sdtcore.hierarchy.arrays import Messages, Model, Scratch
 from sdtcore.hierarchy.density import (
-    Messages,
-    Model,
-    Scratch,
     evaluate_people,
     lean_kernel,
     population_gradient,

@@ -79,7 +79,7 @@ def _replicate(fit: StudyFit, progress: Progress | None) -> list[Floats]:
     return [np.concatenate(part) for part in zip(*parts, strict=True)]
 
 
-def _g_squared(counts: Floats, expected: Floats) -> Floats:
+def _g_squared(counts: np.ndarray, expected: Floats) -> Floats:
     return 2 * xlogy(counts, counts / np.maximum(expected, 1e-290)).sum((-1, -2, -3))
 
 
@@ -91,7 +91,7 @@ def _share(replicated: Floats, observed: Floats) -> float:
     return float((replicated >= observed).mean())
 
 
-def _totals(layout: Layout, counts: Floats) -> Floats:
+def _totals(layout: Layout, counts: np.ndarray) -> Floats:
     """From (..., person, noise slot, row, category) to the same by group."""
     sums = [counts[..., layout.group == g, :, :, :].sum(-4) for g in range(len(layout.groups))]
     return np.stack(sums, -4)

@@ -76,6 +76,17 @@ class Quantities(Mapping[str, Floats]):
                 if family != "bias" or not contrast.across_shared_noise:
                     yield measure, family, contrast
 
+    def definition(self, name: str) -> tuple[str, Weights]:
+        """A name's measure, and each cell's weight in it. An SD or correlation has none."""
+        if name in self._spreads:
+            return name, ()
+        measure, bracket, rest = str(name).partition("[")
+        if measure not in self._by_cell[0] or (bracket and not rest.endswith("]")):
+            raise KeyError(name)
+        if not (weights := self._averages.get(rest[:-1]) or self._difference(measure, rest[:-1])):
+            raise KeyError(name)
+        return measure, weights
+
     def __iter__(self) -> Iterator[str]:
         return iter(self._names)
 
@@ -85,12 +96,7 @@ class Quantities(Mapping[str, Floats]):
     def __getitem__(self, name: str) -> Floats:
         if name in self._spreads:
             return self._spreads[name] * measures.task_factor(name, self.task)
-        measure, bracket, rest = str(name).partition("[")
-        if measure not in self._by_cell[0] or (bracket and not rest.endswith("]")):
-            raise KeyError(name)
-        weights = self._averages.get(rest[:-1]) or self._difference(measure, rest[:-1])
-        if not weights:
-            raise KeyError(name)
+        measure, weights = self.definition(name)
         total = np.sum([weight * self._by_cell[n][measure] for n, weight in weights], 0)
         return total * measures.task_factor(measure, self.task)
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,7 @@ from sdtcore.hierarchy.design import Design
 from sdtcore.hierarchy.layout import Layout
 from sdtcore.hierarchy.quantities import Population, Quantities, compared_measures
 from sdtcore.hierarchy.settings import Hierarchical, StudyPrior
+from sdtcore.identification import Open
 from sdtcore.result import Fit
 from sdtcore.study import Study
 from sdtcore.summary import check_interval, estimates, probability_of_direction
@@ -69,6 +71,14 @@ class StudyFit(Fit):
     def nbytes(self) -> int:
         return self.draws.nbytes + self.draws.positions.nbytes + self.predictors.nbytes
 
+    def data_bounds(self, quantity: str) -> str:
+        measure, weights = self.draws.definition(quantity)
+        sides = Open(False, False)
+        for cell, weight in weights:
+            if own := self._open_cells[cell].get(measure):
+                sides |= own if weight > 0 else own.mirrored
+        return sides.data_bounds
+
     def for_task(self, task: str) -> Self:
         return replace(self, task=task, draws=Quantities(self.layout, self.draws.positions, task))
 
@@ -86,8 +96,9 @@ class StudyFit(Fit):
                 *(measure, family, contrast.kind, factors, contrast.given, contrast.label),
                 *(found[column] for column in ESTIMATE_COLUMNS),
                 probability_of_direction(self.draws[name]),
+                found["data_bounds"],
             )
-        columns = [*CONTRAST_COLUMNS, *ESTIMATE_COLUMNS, "probability_of_direction"]
+        columns = [*CONTRAST_COLUMNS, *ESTIMATE_COLUMNS, "probability_of_direction", "data_bounds"]
         return pd.DataFrame(rows.values(), pd.Index(rows, name="quantity"), columns)
 
     def participants(
@@ -107,9 +118,8 @@ class StudyFit(Fit):
     ) -> pd.DataFrame:
         """As `participants`, from a fit of each table by itself under the default prior."""
         check_interval(level, interval)
-        labels = self.data.labels
         return individuals.separate(
-            self.layout, labels, self.task, self.seed, level, interval, progress, quantities
+            self.layout, self.task, self.seed, level, interval, progress, quantities
         )
 
     def sentence(self, level: float = 0.95, interval: str = "hpd") -> str:
@@ -119,9 +129,9 @@ class StudyFit(Fit):
                 "The typical participant's sensitivity" if self.layout.sources else "Sensitivity"
             )
             row = self._estimate(self.sensitivity, level, interval)
-            return f"{whose} is {wording.estimate(symbol, row, named)}."
+            return f"{whose}: {wording.estimate(symbol, row, named)}."
         first = self.draws.contrasts[0]
-        sentences = []
+        sentences: list[str] = []
         for measure, subject, more, less in (
             (self.sensitivity, "sensitivity", "higher", "lower"),
             (self.bias, "bias", "more conservative", "more liberal"),
@@ -129,8 +139,8 @@ class StudyFit(Fit):
             row = self._estimate(f"{measure}[{first.label}]", level, interval)
             a, b = (f"“{label}”" for label in first.pairs[0])
             finding = f"It is inconclusive whether {subject} differs between {a} and {b}"
-            if row["lower"] > 0 or row["upper"] < 0:
-                way = more if row["lower"] > 0 else less
+            way, side = (more, "below") if row["lower"] > 0 else (less, "above")
+            if row["lower"] * row["upper"] > 0 and row["data_bounds"] in ("both", side):
                 finding = f"{subject.capitalize()} is {way} in {a} than in {b}"
             stated = wording.estimate(
                 f"Δ{wording.symbol(measure)}", row, "" if sentences else named
@@ -154,9 +164,14 @@ class StudyFit(Fit):
             f"warm-up{thinned * (self.thinning > 1)} (seed {self.seed})."
         )
 
-    def _estimate(self, name: str, level: float, interval: str) -> dict[str, float]:
+    @cached_property
+    def _open_cells(self) -> list[dict[str, Open]]:
+        return individuals.open_cells(self.layout)
+
+    def _estimate(self, name: str, level: float, interval: str) -> dict[str, Any]:
         found = estimates(np.sort(self.draws[name].reshape(1, -1)), level, interval)
-        return {column: float(values[0]) for column, values in found.items()}
+        row = {column: float(values[0]) for column, values in found.items()}
+        return row | {"data_bounds": self.data_bounds(name)}
 
     def _review(self) -> Iterator[FitWarning]:
         yield from self._not_converged(
@@ -164,6 +179,6 @@ class StudyFit(Fit):
             "a participant whose responses are unlike the rest."
         )
         yield from cautions.below_chance(self.draws, self.predictors)
-        yield from cautions.prior_driven(self.draws, self.prior)
+        yield from cautions.prior_driven(self.draws, self.prior, self._open_cells)
         yield from cautions.incomplete_data(self.design)
         yield from cautions.unused_categories(self.design, self.data.labels)

@@ -10,7 +10,7 @@ from threading import Event
 import numpy as np
 
 from sdtcore.arrays import Floats
-from sdtcore.hierarchy import density, surrogate
+from sdtcore.hierarchy import arrays, surrogate
 from sdtcore.hierarchy.layout import Layout
 from sdtcore.hierarchy.moves import Chain, State, advance
 from sdtcore.hierarchy.settings import Hierarchical, StudyPrior
@@ -39,14 +39,14 @@ class Sample:
 
 
 class Sampler:
-    """Chains that share their tuning. `report` hears of each share of the work as it is done."""
+    """Chains that share their tuning. Each `report` is told the fraction of that step done."""
 
     def __init__(self, layout: Layout, prior: StudyPrior, method: Hierarchical, seed: int) -> None:
         self.layout, self.method = layout, method
-        self.model = density.model_of(layout, prior)
+        self.model = arrays.model_of(layout, prior)
         self.generators = np.random.default_rng(seed).spawn(method.chains)
         people, (predictors, effects) = len(layout.group), layout.effects[0].shape
-        self.messages = density.Messages(
+        self.messages = arrays.Messages(
             np.zeros((people, effects)), np.zeros((people, effects, 1 + predictors + effects))
         )
         self.coefficients = len(layout.population[1])
@@ -86,7 +86,7 @@ class Sampler:
         scores = rng.standard_normal(self.messages.precision.shape) / 2
         people = len(scores)
         position = centre + rng.standard_normal(self.size) @ self.metric
-        records = np.zeros((people, density.record_size(self.layout)))
+        records = np.zeros((people, arrays.record_size(self.layout)))
         current = State(
             position,
             np.zeros(self.size),
@@ -101,7 +101,7 @@ class Sampler:
             remaining=np.zeros(people, dtype=int),
             flight=np.zeros((people, 3)),
             angles=np.full(people + 1, 0.5),
-            scratch=density.scratch_for(self.layout),
+            scratch=arrays.scratch_for(self.layout),
         )
 
     def _spread_parameters(self, covariance: Floats) -> Floats:

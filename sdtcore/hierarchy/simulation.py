@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from sdtcore.observer import Observer
 from sdtcore.study import Row, Study
 from sdtcore.validation import integer, number
 
+STIMULI: tuple[Literal["noise", "signal"], ...] = "noise", "signal"
 # Deep study raises mu by 0.5 and leaves c at the middle criterion, k3 - mu/2, where it was.
 EXAMPLE = {
     "shallow": Observer(1.1, 1.25, (-0.55, 0.1, 0.65, 1.15, 1.75)),
@@ -65,7 +67,7 @@ def simulate_study(
         for person in range(participants)
         for n, name in enumerate(conditions)
         if not between or person % len(typical) == n
-        for stimulus, row in zip(("noise", "signal"), counts[person, n], strict=True)
+        for stimulus, row in zip(STIMULI, counts[person, n], strict=True)
     ]
     return Study(tuple(rows), category_labels(counts.shape[-1]), (factor,))
 

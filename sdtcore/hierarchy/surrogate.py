@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sdtcore.arrays import Floats
-from sdtcore.hierarchy.density import Messages, Model
+from sdtcore.hierarchy.arrays import Messages, Model
 from sdtcore.hierarchy.layout import Layout
 from sdtcore.models.categories import LOG_ROOT_TWO_PI, probabilities
 

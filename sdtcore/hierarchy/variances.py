@@ -68,6 +68,7 @@ def log_bayes_factor(logs: Floats, prior: Normal) -> float:
     points = np.append(0.0, common)
     likelihood = _log_density(logs, points) - logs.shape[1] * prior.log_density(points)
     one_for_all = logsumexp(likelihood[1:] + prior.log_density(common)) + math.log(step)
+    # The same constant is the evidence for a sigma in each cell, the model that was fitted.
     one_for_each = 0.0
     return float(np.logaddexp(one_for_all, one_for_each) - math.log(2) - likelihood[0])
 
@@ -89,7 +90,8 @@ def _log_density(draws: Floats, points: Floats) -> Floats:
 
 def _verdict(log_factor: float, capped: bool) -> str:
     size = math.exp(abs(log_factor))
-    stated = f"{'BF₁₀' if log_factor >= 0 else 'BF₀₁'} {'>' if capped else '='} {size:,.{int(size < 10)}f}"
+    name = "BF₁₀" if log_factor >= 0 else "BF₀₁"
+    stated = f"{name} {'>' if capped else '='} {size:,.{int(size < 10)}f}"
     if size < CONCLUSIVE_FACTOR:
         return f"The data do not decide between equal and unequal variance ({stated})."
     favoured = "unequal" if log_factor > 0 else "equal"
