@@ -22,6 +22,7 @@ from sdtcore.checks.tabulating import (
     p_cell,
     p_text,
     posterior,
+    posterior_clause,
     tabulate,
 )
 from sdtcore.hierarchy.result import StudyFit
@@ -64,14 +65,11 @@ def classical(
             "goodness_of_fit": _goodness_table(fits),
             **tables,
         }
-    bayesian = f"the posterior median is {cell(main['median'], 2)}"
-    if main["data_bounds"] != "both":
-        bayesian = f"by the posterior, {wording.estimate(wording.symbol(fit.sensitivity), main)}"
     explanation = f"{_gap(fit, raw, main)} The empirical (trapezoidal) AUC is {cell(area)}"
     explanation += f", SE {cell(error)}." if error > 0 else "."
     if fit.task == "2afc":
         explanation += " For 2AFC, sensitivity is divided by √2; the measures of bias are not."
-    verdict = f"{stated}; {bayesian}."
+    verdict = f"{stated}; {posterior_clause(fit, main)}."
     return Check(
         "classical", verdict, "neutral", explanation, tables, values | {"sensitivity": raw}
     )

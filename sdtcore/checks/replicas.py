@@ -17,7 +17,8 @@ STIMULI = ("noise", "signal")
 _TITLE = "Observed and predicted counts"
 _MOST_TICKS = 12
 _MOST_CONDITIONS = 4
-_MOST_PLACES = 28
+_MOST_PLACES = 21
+_NUMBERS = ["observed", "predicted", "lower", "upper"]
 
 
 def counts_table(counts: pd.DataFrame, level: float) -> Table:
@@ -38,28 +39,34 @@ def counts_table(counts: pd.DataFrame, level: float) -> Table:
 
 def counts_chart(counts: pd.DataFrame, size: int, level: float) -> Chart:
     """`size` is the number of categories."""
-    every, caption = len(counts) // (2 * size), ""
+    boxes = f"{wording.interval_name(level, 'equal-tailed')} (boxes)"
+    title, name, every = _TITLE, "Trials", len(counts) // (2 * size)
+    caption = (
+        f"Observed counts (points), each with its posterior predictive mean (lines) and {boxes}."
+    )
     if "condition" in counts:
-        counts, caption = _worst_conditions(counts, size), " Counts are summed over participants."
+        # A study's totals are so large that their intervals would be too thin to see.
+        counts = _worst_conditions(counts, size)
+        counts = counts.assign(**counts[_NUMBERS].sub(counts["predicted"], axis=0))
+        title, name = "Observed minus predicted counts", "Observed − predicted trials"
+        caption = f"{title} (points), summed over participants, each with its predictive {boxes}."
     shown = len(counts) // (2 * size)
     if shown < every:
-        caption += f" Of {every} conditions, this shows the {shown} that fit worst."
+        title += f" (worst {shown} of {every} conditions)"
     places = (np.arange(shown)[:, None] * (size + 1) + np.arange(size)).ravel()
     ticks = [(i, counts["response"].iloc[i]) for i in range(0, size, -(-size // _MOST_TICKS))]
     label = "Response"
     if every > 1:
         centres = places.reshape(shown, size).mean(1)
         ticks = list(zip(centres, counts["condition"].unique(), strict=True))
-        label = "Responses in each condition, from noise to signal"
+        label = "Responses, from surely noise to surely signal"
     marks = [_marks(_of(counts, stimulus), places) for stimulus in STIMULI]
-    top = counts[["upper", "observed"]].to_numpy().max()
     return Chart(
-        _TITLE,
+        title,
         Scale(label, -0.6, places[-1] + 0.6, tuple(ticks)),
-        Scale("Trials", -0.03 * top, 1.06 * top),
+        chart.spanning(name, counts[_NUMBERS].to_numpy(float), 0),
         [layer for pair in zip(*marks, strict=True) for layer in pair],
-        "Observed counts (points) with the posterior predictive mean (lines) and "
-        f"{wording.interval_name(level, 'equal-tailed')} (boxes) of each.{caption}",
+        caption,
     )
 
 
@@ -86,12 +93,12 @@ def _marks(rows: pd.DataFrame, places: np.ndarray) -> list[Layer]:
     left, right, mean = x - 0.15, x + 0.15, rows["predicted"].to_numpy()
     corners_x = list(np.column_stack([left, right, right, left]))
     corners_y = list(rows[["lower", "lower", "upper", "upper"]].to_numpy(float))
-    tips = [f"{n} {stimulus} trials" for n in rows["observed"]]
+    tips = [f"{wording.decimal(n, 0)} {stimulus} trials" for n in rows["observed"]]
     return [
         Layer("areas", corners_x, corners_y, colour, f"{stimulus}, predicted", alpha=0.3),
         chart.segments(left, mean, right, mean, colour),
         chart.points(
-            x, rows["observed"].to_numpy(float), INK, float(np.clip(80 / len(x), 2, 7)), text=tips,
+            x, rows["observed"].to_numpy(float), INK, float(np.clip(90 / len(x), 2, 7)), text=tips,
             marker="circle" if noise else "square", hollow=noise, legend=f"{stimulus}, observed",
         ),
     ]  # fmt: skip

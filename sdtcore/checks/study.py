@@ -8,6 +8,7 @@ from sdtcore.checks.tabulating import (
     brief,
     cell,
     estimates_note,
+    in_cell,
     p_cell,
     p_text,
     tabulate,
@@ -51,16 +52,19 @@ def _predictive_prose(found: PredictiveCheck) -> str:
     finding = "that the model fit poorly" if found.p_value < POOR else "no overall misfit"
     totals, own = (p_text(p, found.replicates) for p in (found.p_totals, found.p_participants))
     poor, everyone = found.participants["poor"].sum(), len(found.participants)
+    each = f" With Holm's correction, the fit was poor for {poor or 'none'} of the {everyone:,} "
     return (
         f"Posterior predictive checks (Gelman et al., 1996) showed {finding}, p {totals} for the "
-        f"total counts and p {own} for participants' summed G². With Holm's correction, the fit "
-        f"was poor for {poor or 'none'} of the {everyone:,} participant{'s' * (everyone > 1)}."
-    )
+        f"total counts and p {own} for participants' summed G²."
+    ) + f"{each}participants." * (everyone > 1)
 
 
 def variances(fit: StudyFit, level: float, interval: str, progress: Progress | None) -> Check:
     found = compare_variances(fit, level, interval, progress)
-    records = found.table.rename(columns={"cell": "condition"}).assign(data_bounds="both")
+    records = found.table.rename(columns={"cell": "condition"})
+    records["data_bounds"] = [
+        found.fit.data_bounds(in_cell("sigma", c)) for c in found.table["cell"]
+    ]
     text = [
         {
             "Condition": row["condition"] or "All",

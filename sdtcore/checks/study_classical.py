@@ -20,6 +20,7 @@ from sdtcore.checks.tabulating import (
     in_cell,
     p_cell,
     posterior,
+    posterior_clause,
     tabulate,
 )
 from sdtcore.counts import Counts
@@ -41,24 +42,20 @@ def classical(fit: StudyFit, level: float, interval: str, progress: Progress | N
     averaged, averaged_method = (own, method) if ratings else ("d_prime_log_linear", "log-linear")
     mean = frame.groupby("condition")[averaged].mean().mean()
     missing = int((~np.isfinite(frame[own])).sum())
-    median = cell(float(np.median(fit.draws[fit.sensitivity])), 2)
-    verdict = (
-        f"The mean {averaged_method} {name} is {cell(mean, 2)}; the posterior median is {median}."
-    )
-    verdict = verdict if math.isfinite(mean) else f"The posterior median of {name} is {median}."
-    if missing:
-        verdict += (
-            f" The {method} {name} has {NO_FINITE_ANSWER} for {missing:,} of {len(frame):,} tables."
-        )
+    stated = f"The mean {averaged_method} {name} is {cell(mean, 2)}"
+    lacking = f"The {method} {name} has {NO_FINITE_ANSWER} for {missing:,} of {len(frame):,} tables"
+    bayesian = posterior_clause(fit, posterior(fit, fit.sensitivity, level, interval))
+    verdict = f"{lacking}; {bayesian}."
+    if math.isfinite(mean):
+        verdict = f"{stated}; {bayesian}." + f" {lacking}." * bool(missing)
+    scale = " For 2AFC, sensitivity is divided by √2." * (fit.task == "2afc")
     return Check(
         "classical",
         verdict,
         "neutral",
         "Classical values take each participant's table alone, so they are noisier than the pooled "
         "estimates. With few trials their mean is biased too: a correction pulls it toward "
-        "chance, and dropping tables with no finite answer tends to drop the best performers."
-        + " For 2AFC, sensitivity is divided by √2."
-        * (fit.task == "2afc"),
+        f"chance, and dropping tables with no finite answer tends to drop the best ones.{scale}",
         {
             "conditions": _conditions_table(fit, frame, level, interval),
             "participants": _participants_table(fit, records),
@@ -80,7 +77,9 @@ def _participants(
             progress(done / len(pooled), "Computing classical values")
         if table := labelled.get((row.participant, row.cell)):
             place = {"participant": row.participant, "condition": row.cell}
-            records.append(place | values_of(table, fit.model, fit.task) | {"pooled": row.median})
+            limited = fit.data_bounds(in_cell(fit.sensitivity, row.cell)) == "both"
+            bayesian = {"pooled": row.median if limited else math.nan}
+            records.append(place | values_of(table, fit.model, fit.task) | bayesian)
     return records
 
 
@@ -140,5 +139,5 @@ def _participants_table(fit: StudyFit, records: list[Record]) -> Table:
             numbers["1/2N d′"] = record["d_prime_half_trial"]
         numbers |= {"Log-linear c": record["c_log_linear"], f"Pooled {name}": record["pooled"]}
         text.append(shown | {key: cell(value, 2) for key, value in numbers.items()})
-    note = "Pooled values are posterior medians under the study's model."
+    note = "Pooled values are posterior medians under the study's model, where the data limit them."
     return tabulate("Each participant", records, text, note)

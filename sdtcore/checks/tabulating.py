@@ -72,6 +72,13 @@ def posterior(fit: Fit, quantity: str, level: float, interval: str) -> Record:
     return estimated(fit.draws[quantity], level, interval, fit.data_bounds(quantity))
 
 
+def posterior_clause(fit: Fit, row: Record) -> str:
+    """The Bayesian half of a verdict that compares sensitivity with a classical value."""
+    if row["data_bounds"] == "both":
+        return f"the posterior median is {cell(row['median'], 2)}"
+    return f"by the posterior, {wording.estimate(wording.symbol(fit.sensitivity), row)}"
+
+
 def in_cell(measure: str, label: str) -> str:
     """The name of a measure in a study's cell or contrast. A study without factors has no label."""
     return f"{measure}[{label}]" if label else measure

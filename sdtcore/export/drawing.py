@@ -138,6 +138,10 @@ def _columns(legend: dict[str, Any]) -> int:
 def _label(text: str, width: int) -> str:
     """Wrapped, and without control characters, which SVG cannot hold."""
     printable = "".join(letter if letter.isprintable() else " " for letter in text)
+    # A contrast that needs two lines reads best with one condition on each.
+    first, minus, second = printable.partition(" - ")
+    if minus and len(printable) > width >= max(len(first), len(second) + 2):
+        return f"{first}\n− {second}"
     return textwrap.fill(printable, width, max_lines=3, placeholder="…")
 
 

@@ -18,6 +18,7 @@ _UNRELIABLE = {
     "grid-truncated": "the grid cut off part of the posterior",
 }
 _MOST_LISTED = 8
+_MOST_MINOR = 3
 _FAMILIES = {
     "sensitivity": ("sensitivity", "higher", "lower"),
     "bias": ("bias", "more conservative", "more liberal"),
@@ -81,7 +82,9 @@ def _area(row: Record) -> str:
 
 
 def _bias(fit: Fit, quantity: str, row: Record) -> str:
-    ends = f"“{fit.data.labels[0]}”", f"“{fit.data.labels[1]}”"
+    if row["data_bounds"] == "neither":
+        return "Bias could not be estimated."
+    ends = f"the answer “{fit.data.labels[0]}”", f"the answer “{fit.data.labels[1]}”"
     name = "c"
     if fit.data.categories > 2:
         ends, name = ("noise", "signal"), f"at the middle criterion, {wording.symbol(quantity)}"
@@ -90,6 +93,8 @@ def _bias(fit: Fit, quantity: str, row: Record) -> str:
 
 
 def _spread(sigma: Record, mu: Record) -> str:
+    if sigma["data_bounds"] == "neither":
+        return f"The variability of signal evidence could not be estimated, and {stated('mu', mu)}."
     spread = ("not clearly more or less", "more", "less")[direction(sigma, 1)]
     return (
         f"Signal evidence was {spread} variable than noise: {stated('sigma', sigma)}, "
@@ -132,21 +137,25 @@ def _study(fit: StudyFit, row: Callable[[str], Record], interval: str) -> Iterat
 
 
 def _contrasts(fit: StudyFit, row: Callable[[str], Record]) -> Iterator[str]:
-    """Main effects and interactions in the design's order, never chosen by their size."""
-    contrasts = fit.draws.contrasts
-    listed = ([c for c in contrasts if not c.given] or contrasts)[:_MOST_LISTED]
-    for measure, family, contrast in fit.draws.compared(listed):
-        if measure in (fit.sensitivity, fit.bias, "sigma"):
-            name = in_cell(measure, contrast.label)
-            found, certainty = row(name), probability_of_direction(fit.draws[name])
-            estimate = stated(name, found, name=f"Δ{wording.symbol(measure)}")
-            claim = _claim(contrast, family, direction(found, 0))
+    """Main effects and interactions: all of a measure's, or a count. None is picked by its size."""
+    main = [c for c in fit.draws.contrasts if not c.given] or fit.draws.contrasts
+    for measure, family in (fit.sensitivity, "sensitivity"), (fit.bias, "bias"), ("sigma", "sigma"):
+        named = {in_cell(m, c.label): c for m, _, c in fit.draws.compared(main) if m == measure}
+        if len(named) > (_MOST_LISTED if family == "sensitivity" else _MOST_MINOR):
+            clear = sum(direction(row(name), 0) != 0 for name in named)
             yield (
-                f"{claim[0].upper()}{claim[1:]}: {estimate}, probability of direction "
-                f"{wording.probability(certainty)}."
+                f"Of the {len(named):,} contrasts in {_FAMILIES[family][0]}, {clear or 'none'} had "
+                "an interval that excluded zero (see the table of contrasts)."
             )
-    if len(listed) < len(contrasts):
-        yield f"These are {len(listed)} of the {len(contrasts):,} contrasts that were estimated."
+            continue
+        for name, contrast in named.items():
+            found = row(name)
+            estimate = stated(name, found, name=f"Δ{wording.symbol(measure)}")
+            if found["data_bounds"] == "both":
+                certainty = wording.probability(probability_of_direction(fit.draws[name]))
+                estimate += f", probability of direction {certainty}"
+            claim = _claim(contrast, family, direction(found, 0))
+            yield f"{claim[0].upper()}{claim[1:]}: {estimate}."
 
 
 def _claim(contrast: Contrast, family: str, side: int) -> str:

@@ -85,20 +85,22 @@ def _estimates(fit: Fit, level: float, interval: str) -> Iterator[Table]:
 
 
 def _contrasts(fit: StudyFit, level: float, interval: str) -> Table:
-    frame = fit.contrasts(level, interval).assign(data_bounds="both")
+    frame = fit.contrasts(level, interval)
     records = frame[frame["measure"].isin([fit.sensitivity, fit.bias, "sigma"])].to_dict("records")
     text = [
         {
             "Measure": wording.symbol(row["measure"]),
             "Contrast": row["contrast"],
             "Difference": brief(row),
-            "Probability of direction": wording.probability(row["probability_of_direction"]).lstrip(
-                "= "
-            ),
+            "Probability of direction": _chance(row["probability_of_direction"]),
         }
         for row in records
     ]
     return tabulate("Contrasts", records, text, estimates_note(records, level, interval))
+
+
+def _chance(probability: float) -> str:
+    return wording.probability(probability).removeprefix("= ")
 
 
 def _table(table: Table) -> str:

@@ -1,11 +1,13 @@
 """Results as CSV for Excel and JASP: one header row, and numbers alone in numeric columns."""
 
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 import pandas as pd
 
 from sdtcore import spreadsheet
+from sdtcore.checks.tabulating import in_cell
 from sdtcore.hierarchy.result import StudyFit
 from sdtcore.result import Fit
 
@@ -73,6 +75,9 @@ def _contrasts(fit: StudyFit, level: float, interval: str) -> pd.DataFrame:
 def _participants(fit: StudyFit, level: float, interval: str) -> pd.DataFrame:
     """A column for each measure and each factor, which is the layout that JASP analyses."""
     long, design = fit.participants(level, interval), fit.design
+    # Where everyone is at a ceiling, each participant's estimate is as open as the population's.
+    bounds = map(cache(fit.data_bounds), map(in_cell, long["quantity"], long["cell"]))
+    long = _without_open_ends(long.assign(data_bounds=list(bounds)))
     rows = long.drop_duplicates(["participant", "cell"])
     columns = {"participant": rows["participant"].to_numpy(), "condition": rows["cell"].to_numpy()}
     if len(design.factors) > 1:
@@ -82,6 +87,8 @@ def _participants(fit: StudyFit, level: float, interval: str) -> pd.DataFrame:
     for name, values in long.groupby("quantity", sort=False):
         for column, ending in ("median", ""), ("lower", "_lower"), ("upper", "_upper"):
             columns[f"{name}{ending}"] = values[column].to_numpy()
+        if name == fit.sensitivity and "note" in values:
+            columns[f"{name}_note"] = values["note"].to_numpy()
     return pd.DataFrame(columns).drop(columns=[] if design.factors else ["condition"])
 
 

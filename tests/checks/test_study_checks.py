@@ -44,13 +44,19 @@ def test_a_participant_who_fits_badly_is_named(study):
     assert "“P3”" in check.verdict and "poor for 1 of the 8 participants" in check.prose
 
 
-def test_the_chart_shows_each_conditions_totals(study, fit):
-    chart = sdt.checks.predictive(fit).chart
+def test_the_chart_shows_how_far_each_conditions_totals_miss(study, fit):
+    check = sdt.checks.predictive(fit)
+    chart, predicted = (
+        check.chart,
+        check.tables["counts"].data.query("stimulus == 'signal'").predicted,
+    )
     assert [label for _, label in chart.x.ticks] == ["a", "b"]
     signal = [
         [r.counts for r in study.rows if r.cell == (c,) and r.stimulus == "signal"] for c in "ab"
     ]
-    assert chart.layers[-1].y.tolist() == np.sum(signal, axis=1).ravel().tolist()
+    assert chart.layers[-1].y + predicted.to_numpy() == pytest.approx(
+        np.sum(signal, axis=1).ravel()
+    )
 
 
 def test_other_priors_are_really_fitted(study, fit):

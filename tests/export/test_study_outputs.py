@@ -87,3 +87,23 @@ def test_the_script_gives_the_same_numbers(publication, tmp_path):
     sdt.export.write(tmp_path / "analysis.py", publication.script())
     again = runpy.run_path(str(tmp_path / "analysis.py"))
     pd.testing.assert_frame_equal(again["summary"], publication.fit.summary(), check_exact=True)
+
+
+def test_a_study_at_ceiling_gives_no_open_end_in_any_output():
+    counts = {"noise": (20, 0), "signal": (0, 20)}
+    rows = (sdt.Row(who, (), *row) for who in "abcde" for row in counts.items())
+    publication = sdt.export.Publication.of(sdt.fit(sdt.Study(tuple(rows), ("No", "Yes"))))
+    assert "d′ was at least" in publication.paragraph.results
+    assert "d′ is at least" in publication.checks()["classical"].verdict
+    people = table(publication, "participants.csv")
+    assert people.d_prime_lower.notna().all() and people.d_prime_upper.isna().all()
+
+
+def test_many_contrasts_are_counted_and_not_picked():
+    levels = {str(i): sdt.Observer(1 + 2 * (i == 4), 1, [0.5 + (i == 4)]) for i in range(5)}
+    study = sdt.simulate_study(levels, participants=5, trials=100)
+    fit = sdt.fit(study, method=sdt.Hierarchical(draws=300, max_thinning=1))
+    rows = fit.contrasts().query("measure == 'd_prime'")
+    clear = ((rows.lower > 0) | (rows.upper < 0)).sum()
+    assert clear >= 4
+    assert f"Of the 10 contrasts in sensitivity, {clear} had" in sdt.export.paragraph(fit)
