@@ -1,7 +1,6 @@
 """A slow job that a view runs for itself, with its progress bar and its Cancel button."""
 
 from collections.abc import Callable
-from html import escape
 from typing import Any
 
 from dashboard import markup
@@ -35,9 +34,7 @@ class Task:
         self._job, self.layout.visible = None, False
 
     def _report(self, done: float, step: str) -> None:
-        # Without a value, the bar shows that work goes on but not how much is left.
-        value = f'value="{done:.3f}"' if done else ""
-        self._text.object = f'<p class="progress"><progress {value} aria-label="Progress"></progress>{escape(step)}</p>'
+        self._text.object = markup.progress(done, step)
 
     def _finished(self, outcome: tuple[Job, Any]) -> None:
         job, result = outcome
