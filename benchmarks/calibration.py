@@ -92,7 +92,9 @@ def coverage_rows() -> Iterator[list]:
         for field in FIELDS:
             for trials in 20, 100, 500:
                 fits = {"default": FITS, "vague": FITS // 4}
-                if categories > 20:
+                if categories == 2:
+                    fits = {"default": 4 * FITS, "vague": FITS}
+                elif categories > 20:
                     fits = {"default": FITS // 2, "vague": FITS // 25}
                 cells = (coverage(field, categories, trials, PRIORS[p], n) for p, n in fits.items())
                 yield [field, categories, trials, *(text for cell in cells for text in cell)]

@@ -8,7 +8,7 @@ import sdtcore as sdt
 from dashboard import markup
 from dashboard.components.table_editor import TableEditor
 from dashboard.examples import EXAMPLES, SIMULATED_STUDY, example_with, simulated_study
-from dashboard.paste import default_labels, pasted
+from dashboard.paste import pasted, scale_labels
 from dashboard.state import Store
 
 _OWN = "Your own data"
@@ -51,7 +51,8 @@ class DataCard:
             text = f"<p>{escape(sdt.design_of(study).describe())}</p>"
         except sdt.DataError as error:
             text = markup.note(str(error), "error")
-        scale = f"Responses run from “{study.labels[0]}” (surely noise) to “{study.labels[-1]}” (surely signal)."
+        first, *_, last = study.labels
+        scale = f"Responses run from “{first}” (surely noise) to “{last}” (surely signal)."
         back = pn.widgets.Button(
             label="Back to a single table", margin=0, on_click=self._leave_study
         )
@@ -70,7 +71,7 @@ class DataCard:
             return
         if name == _OWN:
             size = len(store.cells[0])
-            store.replace_data([default_labels(size), [""] * size, [""] * size])
+            store.replace_data([scale_labels(size), [""] * size, [""] * size])
             return
         tables = {example.name: example.table for example in EXAMPLES}
         data = simulated_study() if name == SIMULATED_STUDY else tables[name]
@@ -82,7 +83,7 @@ class DataCard:
     ) -> None:  # fmt: skip
         store = self._store
         labels, noise, signal = store.cells
-        numbered = labels == default_labels(len(labels))
+        numbered = labels == scale_labels(len(labels))
         match action:
             case "undo":
                 store.undo()
@@ -105,7 +106,7 @@ class DataCard:
         assert cells is not None
         # Labels that the user did not choose only number the columns, from left to right.
         if numbered and action in ("add", "remove", "reverse"):
-            cells[0] = default_labels(len(cells[0]))
+            cells[0] = scale_labels(len(cells[0]))
         store.replace_data(cells)
 
 

@@ -33,14 +33,15 @@ def progress(done: float, step: str) -> str:
     return f'<p class="progress">{bar}{escape(step)}</p>'
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+def table(header: Sequence[str], rows: Iterable[Sequence[str]], kind: str = "") -> str:
     """Unlike the other functions, this takes HTML. Each row starts with its name."""
     head = "".join(f'<th scope="col">{cell}</th>' for cell in header)
     body = "".join(
         f'<tr><th scope="row">{name}</th>{"".join(f"<td>{cell}</td>" for cell in cells)}</tr>'
         for name, *cells in rows
     )
-    return f'<div class="scroll" tabindex="0"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>'
+    inner = f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+    return f'<div class="scroll {kind}" tabindex="0">{inner}</div>'
 
 
 def frame(text: pd.DataFrame) -> str:

@@ -1,6 +1,8 @@
 """Counts pasted from a spreadsheet or typed in rows, as the cells of the table."""
 
+import operator
 import re
+from itertools import dropwhile, pairwise
 
 import sdtcore as sdt
 
@@ -17,34 +19,40 @@ def pasted(text: str, cells: list[list[str]], row: int | None = None) -> list[li
     """The new cells. A single row replaces `row`, the one that it was pasted into."""
     lines = [line for line in text.splitlines() if line.strip() and not re.match(r"\s*K\s*=", line)]
     if len(lines) == 1 and row is not None:
-        name, values = _named(lines[0]) if row else ("", sdt.split_row(lines[0]))
-        new = [*cells]
-        new[_row_called(name) or row] = values
-        size = len(values)
-        # The other row loses nothing until it too is replaced.
-        size = max(size, *(len(r) for r in new[1:] if any(r))) if row else len(cells[0])
-        return _padded(new[0] if len(new[0]) == size else None, new[1], new[2], size)
+        return _with_row(lines[0], cells, row)
     split = [sdt.split_row(line) for line in lines]
-    if len(lines) > 3 and {len(cells) for cells in split} <= {2, 3}:
+    # Three lines that each start with a label and hold two counts are categories, not rows.
+    upright = (
+        len(lines) == 3 and all(_named(line)[0] for line in lines) and _are_counts(split[0][1:])
+    )
+    if (len(lines) > 3 or upright) and {len(cells) for cells in split} <= {2, 3}:
         lines = ["\t".join(column) for column in zip(*(["", *r][-3:] for r in split), strict=True)]
     if len(lines) not in (2, 3):
         raise sdt.DataError(SHAPE)
     (first_name, first), (second_name, second) = map(_named, lines[-2:])
     if _row_called(first_name) == 2 or _row_called(second_name) == 1:
         first, second = second, first
-    size = max(len(first), len(second))
-    labels = cells[0] if len(cells[0]) == size else None
+    labels = cells[0]
     if len(lines) == 3 and lines[0].strip():
-        labels = sdt.split_row(lines[0])[-size:]
-        if len(labels) != size or (
-            not first_name and all(map(str.isdigit, labels)) and not _counts_up(labels)
-        ):
+        labels = sdt.split_row(lines[0])[-len(first) :]
+        if len(labels) != len(first) or _are_counts(labels):
             raise sdt.DataError(SHAPE)
-    return _padded(labels, first, second, size)
+    return _padded(labels, first, second)
 
 
-def default_labels(size: int) -> list[str]:
-    return list(sdt.Counts([1] * size, [1] * size).labels)
+def _with_row(line: str, cells: list[list[str]], row: int) -> list[list[str]]:
+    if row == 0:
+        return [scale_labels(len(cells[0]), sdt.split_row(line)), *cells[1:]]
+    name, values = _named(line)
+    # The other row loses nothing until it too is replaced.
+    rows = {i: list(dropwhile(operator.not_, cells[i][::-1]))[::-1] for i in (1, 2)}
+    rows[_row_called(name) or row] = values
+    return _padded(cells[0], rows[1], rows[2])
+
+
+def scale_labels(size: int, given: list[str] | None = None) -> list[str]:
+    """Raises a `DataError` for a size or labels that no table can have."""
+    return list(sdt.Counts([1] * size, [1] * size, given).labels)
 
 
 def _named(line: str) -> tuple[str, list[str]]:
@@ -58,12 +66,13 @@ def _row_called(name: str) -> int | None:
     return 2 if _SIGNAL.search(name) else 1 if _NOISE.search(name) else None
 
 
-def _counts_up(labels: list[str]) -> bool:
-    numbers = list(map(int, labels))
-    return numbers == list(range(numbers[0], numbers[0] + len(numbers)))
+def _are_counts(cells: list[str]) -> bool:
+    """Numbers that merely count upward are labels."""
+    numbers = [int(cell) for cell in cells if cell.isdecimal() and len(cell) < 12]
+    return len(numbers) == len(cells) and any(b != a + 1 for a, b in pairwise(numbers))
 
 
-def _padded(
-    labels: list[str] | None, noise: list[str], signal: list[str], size: int
-) -> list[list[str]]:
-    return [labels or default_labels(size), *(r + [""] * (size - len(r)) for r in (noise, signal))]
+def _padded(labels: list[str], noise: list[str], signal: list[str]) -> list[list[str]]:
+    size = max(len(noise), len(signal))
+    rows = (row + [""] * (size - len(row)) for row in (noise, signal))
+    return [scale_labels(size, labels if len(labels) == size else None), *rows]

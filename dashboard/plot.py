@@ -18,6 +18,8 @@ from dashboard import markup
 from dashboard.plot_data import FIELDS, columns, nearest_key
 
 Chart = sdt.charts.Chart
+# The height at which two rows of plots fit a laptop's screen.
+SHORT = 190
 _AXIS = {
     "axis_label_text_font": "system-ui, sans-serif",
     "axis_label_text_font_style": "normal",
@@ -29,7 +31,7 @@ _AXIS = {
     "minor_tick_line_color": None,
     "major_tick_in": 0,
 }
-_SHADES = list(interp_palette(["#ffffff", "#5dbfa3", sdt.charts.POSTERIOR], 64))
+_SHADES = list(interp_palette(("#ffffff", "#5dbfa3", sdt.charts.POSTERIOR), 64))
 
 
 def _kinds(chart: Chart) -> list[str]:
@@ -51,13 +53,12 @@ def overlay(chart: Chart, kinds: list[str] | None = None) -> hv.Overlay:
     return hv.Overlay([elements[kind]() for kind in kinds or _kinds(chart)])
 
 
-class Plot(pn.viewable.Viewer):
+class Plot:
     """A card with a title, a legend and a chart. `term` names the title's explanation."""
 
     def __init__(
         self, term: str = "", on_pick: Callable[[Any], None] | None = None, height: int = 270
     ) -> None:
-        super().__init__()
         self._term, self._on_pick, self.height = term, on_pick, height
         self._chart: Chart | None = None
         self._picked: Any = None

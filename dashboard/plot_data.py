@@ -70,12 +70,12 @@ def columns(chart: Chart, kind: str, picked: Any) -> dict[str, Any]:
             if kind == "areas":
                 x, y = [[x]], [[y]]  # One polygon with no holes.
             marks.append((x, y, colour, alpha, fill, size, outline, style, text))
-    data = {name: [mark[i] for mark in marks] for i, name in enumerate(names)}
+    data: dict[str, Any] = {name: [mark[i] for mark in marks] for i, name in enumerate(names)}
     if kind in ("points", "text"):
         data |= {
             name: np.array(data[name], float)
             for name in ("x", "y", "alpha", "fill", "size", "outline")
-        }  # type: ignore[misc]
+        }
     return data
 
 
@@ -100,7 +100,7 @@ def nearest_key(chart: Chart, x: float, y: float) -> Any:
     for layer in chart.layers:
         for key, xs, ys in zip(layer.keys, layer.x, layer.y, strict=False):
             if np.size(xs) == 2:
-                xs, ys = np.linspace(*xs, 60), np.linspace(*ys, 60)
+                xs, ys = np.linspace(xs[0], xs[1], 60), np.linspace(ys[0], ys[1], 60)
             elif layer.kind == "areas":
                 xs, ys = np.full(20, xs[np.argmax(ys)]), np.linspace(0, np.max(ys), 20)
             distance = np.min(np.hypot((xs - x) / width, (ys - y) / height))

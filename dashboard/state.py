@@ -31,26 +31,28 @@ class Result:
 
 class Store(param.Parameterized):
     cells = param.List([["No", "Yes"], ["", ""], ["", ""]], doc="Labels, noise and signal as typed")
-    study = param.ClassSelector(class_=sdt.Study, doc="Analysed in place of the cells, if given")
-    model = param.Selector(objects=["auto", "equal", "unequal"])
-    task = param.Selector(objects={"One stimulus a trial": "single-interval", "2AFC": "2afc"})
+    study: Any = param.ClassSelector(class_=sdt.Study, doc="If given, it takes the cells' place")
+    model: Any = param.Selector(objects=["auto", "equal", "unequal"])
+    task: Any = param.Selector(objects={"One stimulus a trial": "single-interval", "2AFC": "2afc"})
     prior = param.ClassSelector(class_=sdt.Prior, default=sdt.Prior())
     study_prior = param.ClassSelector(class_=sdt.StudyPrior, default=sdt.StudyPrior())
-    method = param.Selector(objects=["auto", *SAMPLERS])
+    method: Any = param.Selector(objects=["auto", *SAMPLERS])
     grid = param.ClassSelector(class_=sdt.Grid, default=sdt.Grid())
     metropolis = param.ClassSelector(class_=sdt.Metropolis, default=sdt.Metropolis())
     hamiltonian = param.ClassSelector(class_=sdt.Hamiltonian, default=sdt.Hamiltonian())
     hierarchical = param.ClassSelector(class_=sdt.Hierarchical, default=sdt.Hierarchical())
     seed = param.Parameter(1)
     level = param.Parameter(0.95)
-    interval = param.Selector(objects={"HPD (shortest)": "hpd", "Equal-tailed": "equal-tailed"})
+    interval: Any = param.Selector(
+        objects={"HPD (shortest)": "hpd", "Equal-tailed": "equal-tailed"}
+    )
     faults = param.Dict({}, doc="For each setting whose controls hold something invalid, why")
 
     analysis = param.Parameter(None, doc="The last valid one")
     table_problem = param.String("", doc="Why the cells are not a table")
     problem = param.String("", doc="Why there is no result for the inputs shown")
     result = param.Parameter(None, doc="The latest `Result`, which may be out of date")
-    status = param.Selector(
+    status: Any = param.Selector(
         objects=["empty", "working", "ready", "stale"], doc="`result` matches the inputs if ready"
     )
     changed = param.Event(doc="Fires once the outputs above have followed a change of input")
@@ -170,7 +172,8 @@ class Store(param.Parameterized):
         self.changed = True
 
     def _analysis(self, data: sdt.Counts | sdt.Study) -> sdt.Analysis:
-        prior, method = self.study_prior, self.hierarchical
+        prior: Any = self.study_prior
+        method: Any = self.hierarchical
         if not self.study:
             prior, method = (
                 self.prior,

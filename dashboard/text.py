@@ -1,47 +1,6 @@
-"""A short explanation of each term, shown where the term appears."""
+"""The explanations of terms."""
 
-TERMS = {
-    "d_prime": "Sensitivity: how far apart the signal and noise distributions are, in SDs. 0 is chance.",
-    "mu": "The mean of the signal distribution, in noise SDs. Okamoto calls it d′ in the rating model.",
-    "sigma": "The SD of the signal distribution. That of the noise is 1.",
-    "slope": "The slope of the zROC, 1/σ. Radiologists call it b.",
-    "d_a": "Sensitivity when the variances differ: μ over the root mean square of the two SDs.",
-    "d_e": "Sensitivity when the variances differ: μ over the mean of the two SDs.",
-    "auc": "The area under the ROC: the chance that a signal trial gives more evidence than a noise trial.",
-    "k": "A criterion: the evidence at which the response moves up one category, from the noise mean.",
-    "c": "Bias: the criterion from midway between the two distributions. Positive is conservative.",
-    "c_a": "Bias when the variances differ, in the units of dₐ. Positive is conservative.",
-    "log_beta": "Bias as the log likelihood ratio at the criterion. Positive is conservative.",
-    "hit_rate": "The chance of a “yes” on a signal trial.",
-    "false_alarm_rate": "The chance of a “yes” on a noise trial.",
-    "posterior": "How plausible each value is once the data are taken into account. The shaded part is the credible interval.",
-    "prior": "How plausible each value is before the data. The default rules out only absurd values, which keeps small or perfect tables sensible.",
-    "interval": "A range that holds the true value with this probability, given the model. HPD is the shortest such range; equal-tailed leaves the same probability on each side.",
-    "model": "Equal variance gives signal and noise the same spread. Unequal variance also estimates σ, which takes three or more categories.",
-    "task": "In two-alternative forced choice, count “signal in the first interval” as signal and “first” as yes. Sensitivity is then divided by √2.",
-    "evidence": "Each trial gives some evidence, more on signal trials on average. Criteria cut the axis into responses. Click one to follow it in the other plots.",
-    "roc": "The hit rate against the false-alarm rate as the criterion moves. The further from the diagonal, the better the sensitivity. Click a point to follow that criterion.",
-    "zroc": "The ROC in z-scores, where this model predicts a straight line of slope 1/σ. Rates of 0 or 1 cannot be shown.",
-    "joint": "How plausible each pair of values is; darker is more so. Summing it along one axis gives the posterior of the other.",
-    "grid": "The posterior is computed at N_g + 1 evenly spaced values of each parameter, between the bounds.",
-    "grid_error": "The largest error in the median and 95% ends of d′. It falls as N_g grows, unless the bounds cut the posterior off.",
-    "width": "The SD of each proposed jump. Narrow jumps are accepted but go nowhere; wide ones are mostly rejected.",
-    "acceptance": "The share of proposals that were taken. About 44% explores fastest.",
-    "trace": "The path of each chain. Chains that have converged overlap in one fuzzy band.",
-    "autocorrelation": "How alike draws are when some iterations apart. The sooner it falls to 0, the more each draw is worth.",
-    "ess": "Effective sample size: how many independent draws the chains are worth. It should be 400 or more.",
-    "rhat": "How well the chains agree. 1 is perfect, and it should be below 1.01.",
-    "burn_in": "The first iterations, which still remember where the chain started, are thrown away.",
-    "chains": "Independent runs from different starting points. Comparing them shows whether they have converged.",
-    "seed": "Fixes the random numbers, so that the same settings always give the same result.",
-    "median": "Half of the posterior lies on each side. It is the estimate to report.",
-    "mean": "The posterior's average.",
-    "mode": "The posterior's peak. From a sampler it is the least stable of the three estimates.",
-    "sd": "The posterior's standard deviation, which plays the part of a standard error.",
-    "walk": "Each proposal moves one parameter. Uphill is always accepted; downhill only sometimes, by the ratio of the two heights.",
-    "histogram": "The share of its time that the chain spends at each value becomes the posterior.",
-    "contrast": "The difference between two conditions in the population. An interval that excludes 0 is evidence of a change.",
-    "direction": "The posterior probability that the difference has the sign of its median.",
-    "pooling": "The pooled estimate borrows strength from the other participants, so extreme values based on few trials shrink toward the group.",
-    "study_roc": "The ROC at the population's mean parameters: that of a typical participant, not the mean of the participants' ROCs.",
-}
+import tomllib
+from pathlib import Path
+
+TERMS: dict[str, str] = tomllib.loads(Path(__file__).with_name("terms.toml").read_text("utf-8"))

@@ -22,13 +22,15 @@ TABS = {
 
 
 class ViewState(param.Parameterized):
-    tab = param.Selector(objects=list(TABS))
+    """Links leave out values that are at their defaults, so the defaults must not change."""
+
+    tab: Any = param.Selector(objects=list(TABS))
     criterion = param.Integer(0, bounds=(0, sdt.limits.CATEGORIES), doc="The picked one; 0 is none")
     quantity = param.String("", doc="The summary row or measure on view; empty for the usual one")
     cell = param.String("", doc="The condition whose participants are shown; empty for the first")
     participant = param.String("")
     parameter = param.String("", doc="The one whose trace is shown")
-    window = param.Selector(objects=[0, 200, 2000], doc="Iterations in the trace; 0 is all")
+    window: Any = param.Selector(objects=[0, 200, 2000], doc="Iterations in the trace; 0 is all")
     width_factor = param.Number(1.0, bounds=(0.001, 1000))
     step = param.Integer(0, bounds=(0, 10_000), doc="Proposals replayed so far")
     true_mu = param.Number(1.5, bounds=(-2, 5))
@@ -51,6 +53,8 @@ class ViewState(param.Parameterized):
                 if name == "name" or name not in fresh.param:
                     raise ValueError
                 setattr(fresh, name, value)
+                if not all(abs(k) <= 10 for k in fresh.true_criteria):
+                    raise ValueError
             except (TypeError, ValueError):
                 raise sdt.DataError(
                     f"This analysis has been edited: its view setting “{name:.40}” is not valid."

@@ -93,13 +93,11 @@ def _bound_reached(model: Gaussian, values: Floats, sides: Mapping[str, Open]) -
 
 
 def _prior_pull(model: Gaussian, values: Floats) -> str:
-    """By power scaling: a mean moves with the prior's weight by its covariance with the log prior."""
+    """By power scaling: how far would estimates move if the prior counted for more?"""
     prior, (mu, sigma, criteria) = model.prior, model.split(values)
-    informed = [(symbol(model.parameters[0]), mu, prior.mu)]
-    if model.unequal:
-        on_log_scale = isinstance(prior.sigma, LogNormal)
-        family = Normal(prior.sigma.mean, prior.sigma.sd) if on_log_scale else prior.sigma  # type: ignore[union-attr]
-        informed.append(("σ", np.log(sigma), family))
+    informed: list[tuple[str, Floats, object]] = [(symbol(model.parameters[0]), mu, prior.mu)]
+    if model.unequal and isinstance(prior.sigma, LogNormal):
+        informed.append(("σ", np.log(sigma), Normal(prior.sigma.mean, prior.sigma.sd)))
     if isinstance(prior.criteria, Normal):
         informed += [("the criteria", k - mu / 2, prior.criteria) for k in criteria.T]
     for name, draws, family in informed:

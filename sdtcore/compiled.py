@@ -11,7 +11,10 @@ import numba
 from numba.core import event
 
 # Infinities and NaN keep their meaning: the samplers reject proposals by them.
-ARITHMETIC = {"error_model": "numpy", "fastmath": {"contract", "reassoc", "arcp", "nsz"}}
+ARITHMETIC: dict[str, Any] = {
+    "error_model": "numpy",
+    "fastmath": {"contract", "reassoc", "arcp", "nsz"},
+}
 
 
 def kernel(function: Callable[..., Any]) -> Any:
@@ -21,7 +24,7 @@ def kernel(function: Callable[..., Any]) -> Any:
 
 def by_address(signature: Any) -> Callable[[Callable[..., Any]], Any]:
     """Compile a function that a kernel can take as an argument. It cannot allocate arrays."""
-    compile_now = numba.cfunc(signature, cache=True, _nrt=False, **ARITHMETIC)
+    compile_now = numba.cfunc(signature, cache=True, _nrt=False, **ARITHMETIC)  # type: ignore[call-arg]
     return lambda function: compile_now(_stamped(function))
 
 

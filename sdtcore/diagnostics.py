@@ -1,6 +1,8 @@
 """Convergence diagnostics and kernel densities, from arviz-stats."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -22,28 +24,37 @@ def _arviz() -> Any:
 
 @dataclass(frozen=True, eq=False)
 class Convergence:
-    """Rank-normalised R-hat and effective sample sizes, one of each for each quantity."""
+    """Rank-normalised R-hat and effective sample sizes, each computed when it is first needed."""
 
-    rhat: Floats
-    ess: Floats
-    ess_tail: Floats
+    # For each quantity, its draws shaped (chain, draw).
+    draws: Sequence[Floats] | Floats
+
+    @cached_property
+    def rhat(self) -> Floats:
+        with np.errstate(all="ignore"):
+            return np.array([_arviz().rhat(chains) for chains in self.draws], float)
+
+    @cached_property
+    def ess(self) -> Floats:
+        return self._sizes(method="bulk")
+
+    @cached_property
+    def ess_tail(self) -> Floats:
+        return self._sizes(method="tail", prob=(0.05, 0.95))
 
     def passes(self, ess: float = ESS_LIMIT) -> np.ndarray:
-        """For each quantity. NaN, which a stuck chain gives, is a failure."""
-        return (self.rhat < RHAT_LIMIT) & (self.ess >= ess) & (self.ess_tail >= min(ess, ESS_LIMIT))
+        """For each quantity; tails are judged once all the rest is in order. NaN is a failure."""
+        sound = (self.rhat < RHAT_LIMIT) & (self.ess >= ess)
+        return self.ess_tail >= min(ess, ESS_LIMIT) if sound.all() else sound
 
-
-def convergence(draws: Floats) -> Convergence:
-    """`draws` is shaped (quantity, chain, draw)."""
-    stats = _arviz()
-    with np.errstate(all="ignore"):
-        moved = np.ptp(draws, axis=2).min(axis=1) > 0
+    def _sizes(self, **kind: Any) -> Floats:
         # arviz-stats credits a chain that never moved with a full sample size.
-        return Convergence(
-            rhat=stats.rhat(draws),
-            ess=np.where(moved, stats.ess(draws), 0.0),
-            ess_tail=np.where(moved, stats.ess(draws, method="tail", prob=(0.05, 0.95)), 0.0),
-        )
+        with np.errstate(all="ignore"):
+            sizes = (_arviz().ess(x, **kind) if np.ptp(x, axis=1).all() else 0 for x in self.draws)
+            return np.fromiter(sizes, float)
+
+
+convergence = Convergence
 
 
 def autocorrelation(chains: Floats, lags: int) -> Floats:

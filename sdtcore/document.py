@@ -145,11 +145,11 @@ def _value(value: Any) -> Any:
     return _build(_KINDS[name], value)
 
 
-def _study(rows: list, account: dict | None, **names: list) -> Study:
+def _study(rows: list, account: Any, **names: list) -> Study:
     return Study(
         rows=tuple(
             Row(
-                *_texts([participant]),
+                _texts([participant])[0],
                 tuple(level if level is None else _texts([level])[0] for level in cell),
                 stimulus,
                 tuple(whole_count(n, "A count") for n in counts),

@@ -112,8 +112,8 @@ class EvidenceScaled:
         if categories == 2 or not self.freedom:
             return f"Normal(μ/2, SD {scale})"
         return (
-            f"deviations from their mean multivariate t({self.freedom:g} df, scale s) and that mean "
-            f"Normal(μ/2, SD √(s² + v)), where s = {scale} and v is their variance"
+            f"deviations from their mean multivariate t({self.freedom:g} df, scale s) and that "
+            f"mean Normal(μ/2, SD √(s² + v)), where s = {scale} and v is their variance"
         )
 
     def sample(self, rng: np.random.Generator, size: tuple[int, int]) -> Floats:
@@ -134,8 +134,8 @@ class Prior:
     The equal-variance model ignores `sigma`.
     """
 
-    mu: Normal | Uniform = Normal(0, 3)
-    sigma: LogNormal | Uniform = LogNormal(0, 0.6)
+    mu: Normal | Uniform = Normal(0, 2.5)
+    sigma: LogNormal | Uniform = LogNormal(0, 0.7)
     criteria: EvidenceScaled | Normal | Uniform = EvidenceScaled()
 
     def __post_init__(self) -> None:

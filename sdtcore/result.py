@@ -56,6 +56,12 @@ class Fit:
         table["data_bounds"] = [self.data_bounds(name) for name in names]
         return pd.DataFrame(table, index=pd.Index(names, name="quantity"))
 
+    def estimate(self, quantity: str, level: float = 0.95, interval: str = "hpd") -> dict[str, Any]:
+        """A row of the summary without its mode and diagnostics, which are what take the time."""
+        found = estimates(self._ordered(quantity)[None], level, interval)
+        row: dict[str, Any] = {column: float(values[0]) for column, values in found.items()}
+        return row | {"data_bounds": self.data_bounds(quantity)}
+
     def density(self, quantity: str) -> tuple[Floats, Floats]:
         """The marginal posterior, as points and the density at each."""
         return self._density(quantity, self._ordered(quantity))
@@ -127,9 +133,7 @@ class Fit:
     @cached_property
     def convergence(self) -> diagnostics.Convergence:
         """Diagnostics in the order of `parameters`."""
-        if not self.parameters:
-            return diagnostics.Convergence(np.empty(0), np.empty(0), np.empty(0))
-        return diagnostics.convergence(np.stack([self.draws[name] for name in self.parameters]))
+        return diagnostics.Convergence([self.draws[name] for name in self.parameters])
 
     @cached_property
     def warnings(self) -> tuple[FitWarning, ...]:
@@ -145,7 +149,9 @@ class Fit:
         if not len(failing):
             return
         worst = failing[np.nan_to_num(checks.ess[failing]).argmin()]
-        ess = np.nan_to_num(min(checks.ess[worst], checks.ess_tail[worst]))
+        ess = np.nan_to_num(checks.ess[worst])
+        if ess >= diagnostics.ESS_LIMIT and checks.rhat[worst] < diagnostics.RHAT_LIMIT:
+            ess = np.nan_to_num(checks.ess_tail[worst])
         if np.isfinite(checks.rhat[worst]):
             rhat = f"R-hat is {checks.rhat[worst]:.3f} (it should be below 1.01)"
         else:

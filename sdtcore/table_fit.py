@@ -9,7 +9,7 @@ from sdtcore.arrays import Floats
 from sdtcore.cautions import grid_resolves
 from sdtcore.counts import Counts
 from sdtcore.models.gaussian import Gaussian
-from sdtcore.priors import Prior
+from sdtcore.priors import PRIORS, Prior
 from sdtcore.samplers import grid, hamiltonian, metropolis
 from sdtcore.settings import BOUNDS, Grid, Hamiltonian, Method, Metropolis, require_room
 from sdtcore.table_result import TableFit
@@ -19,7 +19,7 @@ def fit_table(
     table: Counts,
     *,
     model: str,
-    prior: Prior = Prior(),
+    prior: Prior = PRIORS["default"],
     method: Method | None = None,
     seed: int = 1,
 ) -> TableFit:

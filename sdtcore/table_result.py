@@ -74,8 +74,8 @@ class TableFit(Fit):
     def sentence(self, level: float = 0.95, interval: str = "hpd") -> str:
         yes_no = self.data.categories == 2
         second = "c1" if yes_no else "sigma" if self.model == "unequal" else "auc"
-        rows = self.summary(level, interval, [self.sensitivity, second]).to_dict("index")
-        main, other, name = rows[self.sensitivity], rows[second], wording.symbol(self.sensitivity)
+        main, other = (self.estimate(q, level, interval) for q in (self.sensitivity, second))
+        name = wording.symbol(self.sensitivity)
         stated = wording.estimate(name, main, wording.interval_name(level, interval))
         if main["data_bounds"] == "neither":
             return f"Every response is in one category, so {stated}."
@@ -182,7 +182,7 @@ def _prior_quantiles(model: str, categories: int, prior: Prior, quantity: str) -
     any_table = Counts([1] * categories, [1] * categories)
     gaussian = Gaussian(any_table, model == "unequal", prior)
     draws = gaussian.sample_prior(np.random.default_rng(0), max(400_000 // categories, 10_000))
-    return np.quantile(gaussian.measures(draws)[quantity], _PRIOR_SHARES)
+    return np.asarray(np.quantile(gaussian.measures(draws)[quantity], _PRIOR_SHARES))
 
 
 def _direction(row: dict, reference: float) -> int:

@@ -123,29 +123,28 @@ class Replay:
             d, k = map(wording.decimal, self.states[0])
             return f"The chain starts at d′ = {d} and k = {k}. Press Step to make a proposal."
         moved, before, proposed = (step - 1) % 2, self.states[step - 1], self.proposals[step]
+        start, end = wording.decimal(before[moved]), wording.decimal(proposed[moved])
         odds = "That is uphill, which is always taken"
         if self.log_ratios[step - 1] < 0:
             odds = f"That is downhill, so its chance was {np.exp(self.log_ratios[step - 1]):.0%}"
         outcome = "accepted" if self.accepted[step] else "rejected, and the chain stays put"
         return (
-            f"Proposal {step:,}: move {('d′', 'k')[moved]} from {wording.decimal(before[moved])} to "
-            f"{wording.decimal(proposed[moved])}. {odds}: {outcome}. "
+            f"Proposal {step:,}: move {('d′', 'k')[moved]} from {start} to {end}. "
+            f"{odds}: {outcome}. "
             f"So far {self.accepted[1 : step + 1].mean():.0%} have been accepted."
         )
 
     def walk(self, step: int) -> Chart:
-        first = max(0, step - _TRAIL)
-        recent = np.arange(first + 1, step + 1)
-        rejected = self.proposals[recent[~self.accepted[recent]]]
-        latest = np.stack([self.states[max(step - 1, 0)], self.proposals[step]])
+        recent = np.arange(max(0, step - _TRAIL), step + 1)
+        taken, refused = (recent[1:][self.accepted[recent[1:]] == way] for way in (True, False))
+        (mu, k), (new_mu, new_k), before = self.states.T, self.proposals.T, max(step - 1, 0)
+        outcome = NOISE if self.accepted[step] else SIGNAL
         layers = [
-            chart.line(*self.states[first : step + 1].T, INK, size=1.2, alpha=0.7),
-            chart.line(*latest.T, NOISE if self.accepted[step] else SIGNAL, size=3),
-            chart.points(
-                *self.states[recent[self.accepted[recent]]].T, NOISE, size=6, legend="accepted"
-            ),
-            chart.points(*rejected.T, SIGNAL, size=9, marker="x", legend="rejected"),
-            chart.points(*self.states[step], PICKED, size=13, legend="current state"),
+            chart.line(mu[recent], k[recent], INK, size=1.2, alpha=0.7),
+            chart.segments(mu[before], k[before], new_mu[step], new_k[step], outcome, size=3),
+            chart.points(mu[taken], k[taken], NOISE, size=6, legend="accepted"),
+            chart.points(new_mu[refused], new_k[refused], SIGNAL, marker="x", legend="rejected"),
+            chart.points(mu[step], k[step], PICKED, size=13, legend="current state"),
         ]
         behind = joint(self.exact)
         x, y = (
@@ -184,7 +183,8 @@ def recovery(fit: TableFit, observer: Observer, level: float, interval: str) -> 
         for name in names
         if not rows["lower"][name] <= truth[name] * fit.scale_of(name) <= rows["upper"][name]
     ]
-    words = f"The {wording.interval_name(level, interval)}s hold {len(names) - len(missed)} of the {len(names)} true values"
+    held = f"{len(names) - len(missed)} of the {len(names)} true values"
+    words = f"The {wording.interval_name(level, interval)}s hold {held}"
     words += f"; they miss {wording.listing(missed)}." if missed else "."
     if fit.model == "equal" and observer.sigma != 1:
         words += " The fitted model assumes σ = 1, which is false for this observer."

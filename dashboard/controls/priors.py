@@ -25,7 +25,7 @@ _BOXES = {
 }
 # Each family that a part can take, as it first appears.
 _FAMILIES: dict[str, dict[str, Any]] = {
-    "mu": {"Normal": sdt.Normal(0, 3), "Uniform": sdt.Uniform(-10, 10)},
+    "mu": {"Normal": sdt.Prior().mu, "Uniform": sdt.Uniform(-10, 10)},
     "sigma": {"Log-normal": sdt.Prior().sigma, "Uniform": sdt.Uniform(0, 5)},
     "criteria": {
         "Scaled to the evidence": sdt.EvidenceScaled(),

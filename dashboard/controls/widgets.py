@@ -11,6 +11,8 @@ from bokeh.models import CustomJSTickFormatter
 from dashboard.state import Store
 from dashboard.text import TERMS
 
+_IN_DIGITS = "toLocaleString('en', {maximumSignificantDigits: 6})"
+
 
 class Control:
     """A widget that tells the user's changes from the page's own, so that neither echoes."""
@@ -46,7 +48,7 @@ class LogSlider(Control):
         slider = pn.widgets.FloatSlider(
             label=label, start=self._range[0], end=self._range[1], value=self._range[0],
             step=(self._range[1] - self._range[0]) / 100, tooltips=False,
-            format=CustomJSTickFormatter(code=f"return '{prefix}' + {shown}.toLocaleString('en', {{maximumSignificantDigits: 6}})"),
+            format=CustomJSTickFormatter(code=f"return '{prefix}' + {shown}.{_IN_DIGITS}"),
         )  # fmt: skip
         super().__init__(slider, lambda position: on_change(self._value(position)))
 

@@ -9,13 +9,14 @@ import panel as pn
 import sdtcore as sdt
 from dashboard import markup
 from dashboard.controls.widgets import Control, LogSlider, button, menu, tied
-from dashboard.plot import Plot
+from dashboard.plot import SHORT, Plot
 from dashboard.state import Result, Store
 from dashboard.views.base import View
 
 _TRUTH = ["true_mu", "true_sigma", "true_criteria"]
-_INVITATION = "Press Simulate to put this observer’s responses in the table, and see whether the posterior finds the truth."
-_HEIGHT = 200
+_INVITATION = (
+    "Simulate fills the table with this observer’s responses, to see if the fit finds the truth."
+)
 
 
 def _slider(label: str, start: float, end: float, on_change: Any) -> Control:
@@ -46,9 +47,9 @@ class ObserverView(View):
             markup.box("row", button("Simulate", self._simulate, primary=True)),
         )
         pick = self.pick_criterion
-        self._evidence, self._roc = Plot("evidence", pick, _HEIGHT), Plot("roc", pick, _HEIGHT)
+        self._evidence, self._roc = Plot("evidence", pick, SHORT), Plot("roc", pick, SHORT)
         self._rates, self._verdict = markup.html("", "card"), markup.html(markup.note(_INVITATION))
-        self._recovery = Plot("posterior", height=_HEIGHT - 45)
+        self._recovery = Plot("posterior", height=SHORT - 40)
         self._recovery.card.visible = False
         recovery = markup.box("stack dims", self._verdict, self._recovery)
         plots = markup.box("plots pairs", self._evidence, self._roc, self._rates, recovery)
@@ -80,7 +81,7 @@ class ObserverView(View):
                 [n, f"{hit:.3f}", f"{false:.3f}"]
                 for n, false, hit in zip(names, *observer.rates, strict=True)
             )
-            self._rates.object = f'{markup.heading("True rates")}<div class="short">{markup.table(header, rows)}</div>'
+            self._rates.object = markup.heading("True rates") + markup.table(header, rows, "short")
 
     def _move(self, index: int, value: float) -> None:
         """A criterion pushes its neighbours along, so that they stay in order."""

@@ -56,5 +56,5 @@ def autocorrelation(fit: Fit, parameter: str) -> Chart:
         Scale("Lag (iterations apart)", -1, _LAGS + 1),
         Scale("Correlation", -0.4, 1.05),
         [chart.segments(lags, 0, lags, values, POSTERIOR, size=2.5)],
-        "How alike draws are when this many iterations apart. The sooner it falls to 0, the better.",
+        "How alike draws are this many iterations apart. The sooner it falls to 0, the better.",
     )

@@ -1,6 +1,7 @@
 """Plots of the model itself: the evidence distributions and the ROC that follows from them."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from scipy.special import ndtr, ndtri
@@ -117,13 +118,13 @@ def _curve_and_points(fit: TableFit, level: float) -> list[Layer]:
     ]
 
 
-def _rate_points(rates: Floats, colour: str, **style: object) -> Layer:
+def _rate_points(rates: Floats, colour: str, **style: Any) -> Layer:
     keys = range(1, rates.shape[1] + 1)
     tips = [
         f"{wording.symbol(f'k{i}')} {style['legend']}: hits {hit:.3f}, false alarms {false:.3f}"
         for i, false, hit in zip(keys, *rates, strict=True)
     ]
-    return chart.points(*rates, colour, keys=keys, text=tips, **style)  # type: ignore[arg-type]
+    return chart.points(rates[0], rates[1], colour, keys=keys, text=tips, **style)
 
 
 def _on_z_scale(layer: Layer) -> Layer:
@@ -131,7 +132,7 @@ def _on_z_scale(layer: Layer) -> Layer:
         x, y = (list(ndtri(np.clip(v, 1e-15, 1 - 1e-15))) for v in (layer.x, layer.y))
         return replace(layer, x=x, y=y)
     x, y = ndtri(layer.x), ndtri(layer.y)
-    kept = np.flatnonzero(np.isfinite(x) & np.isfinite(y))
+    kept = np.flatnonzero(np.isfinite(x) & np.isfinite(y)).tolist()
     keys, text = [layer.keys[i] for i in kept], [layer.text[i] for i in kept]
     return replace(layer, x=x[kept], y=y[kept], keys=keys, text=text)
 

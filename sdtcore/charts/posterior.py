@@ -19,7 +19,7 @@ _MOST_VISIBLE_STEPS = 45
 
 
 def marginal(fit: Fit, quantity: str, level: float = 0.95, interval: str = "hpd") -> Chart:
-    row = fit.summary(level, interval, [quantity]).iloc[0]
+    row = fit.estimate(quantity, level, interval)
     x, density = thinned(*fit.density(quantity))
     name, interval_name = wording.symbol(quantity), wording.interval_name(level, interval)
     colour = CRITERION if stem(quantity) in _BIAS else POSTERIOR

@@ -11,7 +11,6 @@ from sdtcore.charts.chart import CRITERION, INK, POSTERIOR, PRIOR, Chart, Layer,
 from sdtcore.charts.model import CHANCE, RATE_SCALES, curve_with_band
 from sdtcore.hierarchy.quantities import compared_measures
 from sdtcore.hierarchy.result import StudyFit
-from sdtcore.summary import estimates
 
 MOST_CONTRASTS = 20
 MOST_NAMED_ROWS = 60
@@ -111,8 +110,7 @@ def participants(
 
 
 def _estimates(fit: StudyFit, names: list[str], level: float, interval: str) -> pd.DataFrame:
-    ordered = np.sort([fit.draws[name].ravel() for name in names])
-    return pd.DataFrame(estimates(ordered, level, interval))
+    return pd.DataFrame([fit.estimate(name, level, interval) for name in names])
 
 
 def _intervals(

@@ -106,7 +106,7 @@ def _mixed(draws: Floats) -> bool:
     by_parameter = np.ascontiguousarray(draws.transpose(2, 0, 1))
     doubtful = by_parameter[_worst_batch_inflation(by_parameter) > 2.2]
     wanted = chains * length / 4
-    return not len(doubtful) or bool(diagnostics.convergence(doubtful).passes(wanted).all())
+    return not len(doubtful) or bool(diagnostics.Convergence(doubtful).passes(wanted).all())
 
 
 def _worst_batch_inflation(draws: Floats) -> Floats:

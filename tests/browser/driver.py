@@ -5,8 +5,8 @@ import socket
 import subprocess
 import sys
 import time
-import urllib.request
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -28,7 +28,7 @@ def free_port():
 
 @contextmanager
 def serving(log, *options, command=PANEL_SERVE, port=None, cwd=ROOT, env=None):
-    """Yields the dashboard's address and the server's process. Its output goes to the file `log`."""
+    """Yields the dashboard's address and the server's process, whose output goes to `log`."""
     port = port or free_port()
     arguments = [*command, "--address", "127.0.0.1", "--port", str(port), *options]
     with Path(log).open("a") as output:
@@ -37,9 +37,10 @@ def serving(log, *options, command=PANEL_SERVE, port=None, cwd=ROOT, env=None):
         for _ in range(600):
             assert process.poll() is None, Path(log).read_text()
             try:
-                urllib.request.urlopen(
-                    f"http://127.0.0.1:{port}/static/js/bokeh.min.js", timeout=240
-                ).close()
+                # Any answer will do: it comes only once the server has warmed up.
+                with closing(HTTPConnection("127.0.0.1", port, timeout=240)) as connection:
+                    connection.request("GET", "/favicon.ico")
+                    connection.getresponse()
                 break
             except OSError:
                 time.sleep(0.2)
