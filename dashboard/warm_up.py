@@ -6,6 +6,7 @@ import holoviews as hv
 
 import sdtcore as sdt
 from dashboard.examples import FIRST
+from dashboard.page import Page
 from dashboard.plot import overlay
 
 
@@ -14,6 +15,7 @@ def warm_up() -> None:
     for method in "metropolis", "grid":
         fit = sdt.fit(FIRST.table, method=method)
         fit.summary()
+    Page()
     hv.render(overlay(sdt.charts.joint(fit)))
     # What is alive now lives as long as the process. Bokeh collects garbage after each visit,
     # and scanning all of this would pause every user.

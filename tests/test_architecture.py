@@ -13,8 +13,8 @@ ORDER = {
         settings measures summary diagnostics wording identification samplers models observer
         result cautions table_result table_fit hierarchy analysis document fitting charts teaching
         checks export cli""",
-    "dashboard": """text components markup examples paste upload jobs task view_state state plot_data
-        plot controls data_card headline sharing views page warm_up app_hooks main""",
+    "dashboard": """text components markup examples paste upload jobs view_state state plot_data
+        plot controls task checked data_card headline sharing views page warm_up app_hooks main""",
 }
 
 

@@ -10,7 +10,7 @@ import click
 
 # Later options win, so the user's own override these.
 DEFAULTS = [
-    *("--address", "127.0.0.1"),
+    *("--address", "localhost"),
     # Long enough for a class that joins at once to be served, short enough to free memory.
     *("--unused-session-lifetime", "60000"),
     *("--check-unused-sessions", "10000"),
