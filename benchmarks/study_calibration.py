@@ -81,7 +81,9 @@ def from_prior(
 ) -> tuple[sdt.Study, dict[str, float]]:
     """Five participants in two conditions with four categories, and the values behind them."""
     families = "mu", "bias", "log_spread", "log_sigma"
-    means = np.array([prior.of_population(family).sample(rng, 2) for family in families])
+    normals = [prior.of_population(family) for family in families]
+    standard = (rng.standard_normal((4, 1)) + rng.standard_normal((4, 2))) / np.sqrt(2)
+    means = np.array([n.mean + n.sd * z for n, z in zip(normals, standard, strict=True)])
     sds, effect_sds = (
         np.abs(rng.normal(0, [prior.of_sd(family, within) for family in families]))
         for within in (False, True)

@@ -100,7 +100,11 @@ class Peer:
     def _build(self) -> None:
         normals = [self.prior.of_population(family) for family in self.families]
         centre, width = np.array([(normal.mean, normal.sd) for normal in normals]).T[..., None]
-        mean = pm.Normal("mean", centre, width, shape=(len(normals), len(self.labels)))
+        cells = len(self.labels)
+        mean = pm.Flat("mean", shape=(len(normals), cells))
+        # The quadratic form of cells that correlate by one half.
+        z = (mean - centre) / width
+        pm.Potential("cells", ((z.sum(1) ** 2).sum() / (cells + 1) - (z**2).sum()))
         values = self._within(mean) if self.within else self._averages(mean @ self.membership.T)
         criteria = (values[1] + values[0] / 2)[:, None]
         slope = 1.0

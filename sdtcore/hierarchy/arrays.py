@@ -62,6 +62,10 @@ def model_of(layout: Layout, prior: StudyPrior) -> Model:
     effects, sources = layout.effects
     normals = [prior.of_population(family) for family in families]
     scales = [prior.of_sd(source.family, bool(source.factors)) for source in layout.sources]
+    precision = np.diag(np.r_[np.zeros(len(families)), np.array(scales) ** -2.0])
+    for family in set(families):
+        own = np.flatnonzero(np.array(families) == family)
+        precision[np.ix_(own, own)] = np.linalg.inv(prior.covariance(family, len(own)))
     starts = layout.starts
     return Model(
         counts=layout.counts,
@@ -71,7 +75,7 @@ def model_of(layout: Layout, prior: StudyPrior) -> Model:
         effects=_sparse(effects),
         sd_index=np.array([len(families) + layout.sources.index(s) for s in sources], dtype=int),
         prior_mean=np.array([normal.mean for normal in normals] + [0.0] * len(scales)),
-        prior_precision=np.array([normal.sd for normal in normals] + scales) ** -2.0,
+        prior_precision=precision,
         lkj=prior.lkj,
         sigma_start=starts["log_sigma"],
         bias_start=starts["bias"],

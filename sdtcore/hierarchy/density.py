@@ -62,8 +62,11 @@ def population_gradient(
         _add(scratch.mean_gradient[model.group[person]], 1.0, records[person, 2 * predictors :])
         _add(totals, 1.0, records[person, 3 * predictors + effects :])
     for i in range(model.prior_mean.size):
-        gradient[i] = (model.prior_mean[i] - position[i]) * model.prior_precision[i]
-        total += 0.5 * gradient[i] * (position[i] - model.prior_mean[i])
+        pull = 0.0
+        for k in range(model.prior_mean.size):
+            pull += model.prior_precision[i, k] * (model.prior_mean[k] - position[k])
+        gradient[i] = pull
+        total += 0.5 * pull * (position[i] - model.prior_mean[i])
     rows, columns, values = model.population
     for n in range(rows.size):
         gradient[columns[n]] += values[n] * scratch.mean_gradient.flat[rows[n]]

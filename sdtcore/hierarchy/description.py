@@ -1,7 +1,7 @@
 """The study model and its prior in sentences, for a methods section."""
 
 from sdtcore.hierarchy.layout import Layout
-from sdtcore.hierarchy.settings import StudyPrior
+from sdtcore.hierarchy.settings import CELL_CORRELATION, StudyPrior
 from sdtcore.wording import listing
 
 
@@ -35,8 +35,11 @@ def model(layout: Layout, task: str) -> str:
 def prior(layout: Layout, prior: StudyPrior, task: str) -> str:
     names = _names(layout, task)
     families = layout.families + ["log_gap"] * (layout.gaps > 1)
-    means = "; ".join(f"{names[family]} ~ {prior.of_population(family)}" for family in families)
-    text = f"{means}{', in each cell' * bool(layout.design.factors)}."
+    means = "; ".join(f"{names[f]} ~ {prior.of_population(f)}" for f in layout.families)
+    cells = f", in each cell, with a correlation of {CELL_CORRELATION} between cells"
+    text = f"{means}{cells * bool(layout.design.factors)}."
+    if layout.gaps > 1:
+        text += f" The criteria's log gaps had an SD of {prior.log_gap:.3g} about their mean."
     if not layout.sources:
         return text
     scales = listing(
@@ -54,5 +57,5 @@ def _names(layout: Layout, task: str) -> dict[str, str]:
         "bias": "c at the middle criterion" if len(layout.used) > 2 else "c",
         "log_spread": "the log spread of the criteria",
         "log_sigma": "log σ",
-        "log_gap": "each log gap about their mean",
+        "log_gap": "the log gaps",
     }

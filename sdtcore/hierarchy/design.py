@@ -94,7 +94,10 @@ class Design:
         """Levels carry their factor's name where two factors use the same one."""
         levels = [level for factor in self.factors for level in factor.levels]
         return [
-            {level: f"{factor.name}={level}" if clash else level for level in factor.levels}
+            {
+                level: f"{factor.name}={level}" if clash else level or "(blank)"
+                for level in factor.levels
+            }
             for factor in self.factors
             for clash in [any(levels.count(level) > 1 for level in factor.levels)]
         ]

@@ -17,8 +17,10 @@ from sdtcore.measures import stem
 from sdtcore.study import Study
 from sdtcore.validation import choice
 
-# Draws x cells x measures: 320 MB of doubles.
-MOST_MEASURED_VALUES = 40_000_000
+# Iterations x cells x categories. With up to three measures for each, 310 MB of doubles.
+MOST_CELL_VALUES = 13_000_000
+# Iterations x the counts and an eighth of the weights: the largest model at the default length.
+MOST_WORK = 3e10
 # In a longer summary, the measures that only restate others go without diagnostics.
 MOST_DIAGNOSED = 800
 RESTATED = ("slope", "d_e", "auc", "c", "c_a", "log_beta")
@@ -41,7 +43,7 @@ def fit_study(
             "Two response categories cannot identify sigma. Use the equal-variance model."
         )
     layout = layout_of(design_of(study), model)
-    _require_room(layout, method)
+    most_thinning = _affordable_thinning(layout, method)
 
     def stage(start: float, end: float, words: str) -> Callable[[float], None]:
         return lambda done: progress(start + (end - start) * done, words) if progress else None
@@ -55,7 +57,7 @@ def fit_study(
         draws = Quantities(layout, sample.positions)
         parameters = _diagnosed(draws)
         report = stage(reached, reached, "Checking convergence")
-        if 2 * thinning > method.max_thinning or not _worth_more(draws, parameters, report):
+        if 2 * thinning > most_thinning or not _worth_more(draws, parameters, report):
             break
         report = stage(reached, (1 + reached) / 2, "Sampling for longer, to converge")
         if thinning == RETUNED_AT:
@@ -80,17 +82,21 @@ def fit_study(
     )
 
 
-def _require_room(layout: Layout, method: Hierarchical) -> None:
-    total = method.chains * (method.draws + method.warmup)
-    measured = total * len(layout.design.cells) * 3 * len(layout.used) / MOST_MEASURED_VALUES
-    if measured <= 1:
-        measured = total * (len(layout.population[1]) + len(layout.sources)) / limits.SAMPLED_VALUES
-    if measured > 1:
+def _affordable_thinning(layout: Layout, method: Hierarchical) -> float:
+    """How far the chains may be lengthened. A request that is too large as it stands is refused."""
+    iterations, cells = method.chains * (method.draws + method.warmup), len(layout.design.cells)
+    work = iterations * (layout.counts.size + layout.weights / 8) / MOST_WORK
+    excess = max(work, iterations * cells * len(layout.used) / MOST_CELL_VALUES)
+    if excess <= 1:
+        parameters = len(layout.population[1]) + len(layout.sources)
+        excess = iterations * parameters / limits.SAMPLED_VALUES
+    if excess > 1:
         raise DataError(
-            f"{total:,} iterations for {len(layout.design.cells)} cells of {len(layout.used)} "
-            f"categories are {measured:.1f} times the limit on a result's size. Ask for fewer "
-            "draws or chains, or use fewer conditions."
+            f"{iterations:,} iterations for {len(layout.group):,} participants in {cells} cells of "
+            f"{len(layout.used)} categories are {excess:.1f} times the limit on a fit's size. Ask "
+            "for fewer draws or chains, or use fewer conditions."
         )
+    return min(method.max_thinning, 1 / work)
 
 
 def _diagnosed(draws: Quantities) -> tuple[str, ...]:

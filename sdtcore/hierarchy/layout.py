@@ -18,7 +18,7 @@ from sdtcore.errors import DataError
 from sdtcore.hierarchy.design import Design
 from sdtcore.study import Cell
 
-# People x effects x (predictors + effects): 320 MB of doubles.
+# 320 MB of doubles.
 MOST_WEIGHTS = 40_000_000
 # Past this many coefficients, the cells share one population pattern of gaps.
 MOST_PATTERN_COEFFICIENTS = 120
@@ -110,6 +110,12 @@ class Layout:
     @property
     def predictors(self) -> int:
         return self.starts["end"]
+
+    @property
+    def weights(self) -> int:
+        """People x effects x (predictors + effects), which sets the sampler's memory."""
+        effects = self.starts["log_gap"] + max(self.gaps - 1, 0)
+        return len(self.design.people) * effects * (self.predictors + effects)
 
     @cached_property
     def families(self) -> list[str]:
@@ -261,12 +267,10 @@ def layout_of(design: Design, model: str) -> Layout:
     used = design.used_categories.copy()
     used[[0, -1]] = True
     layout = Layout(design, model == "unequal", used)
-    effects = layout.starts["log_gap"] + max(layout.gaps - 1, 0)
-    weights = len(design.people) * effects * (layout.predictors + effects)
-    if weights > MOST_WEIGHTS:
+    if layout.weights > MOST_WEIGHTS:
         raise DataError(
-            f"{len(design.people):,} participants with {effects:,} parameters each are "
-            f"{weights / MOST_WEIGHTS:.1f} times the limit on a model's size. Use fewer "
+            f"{len(design.people):,} participants with {layout.predictors:,} values each are "
+            f"{layout.weights / MOST_WEIGHTS:.1f} times the limit on a model's size. Use fewer "
             "participants, within-participant conditions or rating categories."
         )
     return layout

@@ -3,19 +3,25 @@
 from dataclasses import dataclass, fields
 from types import MappingProxyType
 
+import numpy as np
+
 from sdtcore import limits
+from sdtcore.arrays import Floats
 from sdtcore.errors import DataError
 from sdtcore.priors import NARROWEST, Normal
 from sdtcore.validation import integer, number, store
 
 WIDEST_LOG = 3.0
 WIDEST_SD = 100.0
+# Independent cells would add up to a narrow prior on their average, and more so with each cell.
+CELL_CORRELATION = 0.5
 
 
 @dataclass(frozen=True)
 class StudyPrior:
     """Normal priors on each cell's population values, and half-normal ones on the SDs.
 
+    Any two cells correlate by one half, so each SD is also that of a difference between cells.
     `bias` is the middle criterion minus mu/2. The criteria's spread is the geometric mean of
     their gaps times the number of gaps, and `log_gap` is the SD of the log gaps about that mean.
     Each `sd_` field is the scale of the half-normal prior on a between-participant SD; for
@@ -55,6 +61,11 @@ class StudyPrior:
 
     def of_population(self, family: str) -> Normal:
         return Normal(0, self.log_gap) if family == "log_gap" else getattr(self, family)
+
+    def covariance(self, family: str, size: int) -> Floats:
+        """Of a family's population values: one for each cell, or the patterns of log gaps."""
+        shared = 0 if family == "log_gap" else CELL_CORRELATION
+        return self.of_population(family).sd ** 2 * (shared + (1 - shared) * np.eye(size))
 
     def of_sd(self, family: str, within: bool) -> float:
         return getattr(self, f"sd_{family}") * (self.effect_ratio if within else 1)

@@ -46,7 +46,7 @@ def simulate_study(
     variation: Variation = Variation(),
     factor: str = "encoding",
     between: bool = False,
-    seed: int = 1,
+    seed: int = 3,
 ) -> Study:
     """Each condition's `Observer` is its typical participant, so its `truth` is what a fit seeks.
 

@@ -52,9 +52,9 @@ def approximate(
         uncertainty += (inverse @ inverse.mT).sum(0)
     stacked = population.reshape(-1, size)
     precision = stacked.T @ (information[..., 1:] @ population).reshape(-1, size)
-    precision += np.diag(model.prior_precision[:size])
+    precision += model.prior_precision[:size, :size]
     pull = (
-        stacked.T @ information[..., 0].ravel() + (model.prior_precision * model.prior_mean)[:size]
+        stacked.T @ information[..., 0].ravel() + (model.prior_precision @ model.prior_mean)[:size]
     )
     return Surrogate(out, precision, np.linalg.solve(precision, pull), uncertainty)
 
@@ -65,7 +65,9 @@ def search(layout: Layout, model: Model, out: Messages) -> Iterator[tuple[Surrog
     people, first = len(layout.group), len(sources) - layout.correlated
     start = np.array([{"mu": 1.0, "log_spread": 0.5}.get(f, 0.0) for f in layout.population[1]])
     predictors = (population @ start)[layout.group]
-    covariance = guess = np.diag(np.minimum(0.25 / model.prior_precision[model.sd_index], 0.25))
+    covariance = guess = np.diag(
+        np.minimum(0.25 / model.prior_precision.diagonal()[model.sd_index], 0.25)
+    )
     alike = np.equal.outer(model.sd_index, model.sd_index)
     for _ in range(SEARCH_STEPS):
         surrogate = approximate(layout, model, predictors, covariance, out)

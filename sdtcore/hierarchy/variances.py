@@ -9,11 +9,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from scipy.special import gammaln, logsumexp
+from scipy.stats import multivariate_normal
 
 from sdtcore.arrays import Floats, Progress
 from sdtcore.hierarchy.fitting import fit_study
 from sdtcore.hierarchy.result import StudyFit
-from sdtcore.priors import Normal
+from sdtcore.hierarchy.settings import StudyPrior
 from sdtcore.summary import check_interval, estimates
 
 # Further out there are no draws, and the density would be a guess.
@@ -44,9 +45,9 @@ def compare_variances(
         fit = fit_study(fit.data, model="unequal", progress=progress, **settings)  # type: ignore[arg-type]
     sigmas = {label: cell.sigma.ravel() for label, cell in fit.cells.items()}
     logs = np.log(np.column_stack(list(sigmas.values())))
-    factors = {"": log_bayes_factor(logs, fit.prior.log_sigma)}
+    factors = {"": log_bayes_factor(logs, fit.prior)}
     for i, label in enumerate(sigmas):
-        factors[label] = log_bayes_factor(logs[:, [i]], fit.prior.log_sigma)
+        factors[label] = log_bayes_factor(logs[:, [i]], fit.prior)
     found = estimates(
         np.sort(list(({"": fit.draws["sigma"].ravel()} | sigmas).values())), level, interval
     )
@@ -60,14 +61,16 @@ def compare_variances(
     return VarianceComparison(_verdict(log_factor, capped), log_factor, capped, table, fit)
 
 
-def log_bayes_factor(logs: Floats, prior: Normal) -> float:
-    """From draws of log sigma, shaped (draw, cell), whose cells each had this prior."""
+def log_bayes_factor(logs: Floats, prior: StudyPrior) -> float:
+    """From draws of log sigma, shaped (draw, cell)."""
     means = logs.mean(1)
     common, step = np.linspace(means.min(), means.max(), 400, retstep=True)
     # The likelihood, up to a constant, along the line on which every cell has the same sigma.
     points = np.append(0.0, common)
-    likelihood = _log_density(logs, points) - logs.shape[1] * prior.log_density(points)
-    one_for_all = logsumexp(likelihood[1:] + prior.log_density(common)) + math.log(step)
+    size, normal = logs.shape[1], prior.log_sigma
+    joint = multivariate_normal(np.full(size, normal.mean), prior.covariance("log_sigma", size))
+    likelihood = _log_density(logs, points) - joint.logpdf(np.outer(points, np.ones(size)))
+    one_for_all = logsumexp(likelihood[1:] + normal.log_density(common)) + math.log(step)
     # The same constant is the evidence for a sigma in each cell, the model that was fitted.
     one_for_each = 0.0
     return float(np.logaddexp(one_for_all, one_for_each) - math.log(2) - likelihood[0])

@@ -68,7 +68,7 @@ def test_oversized_requests_are_refused(factorial):
         sdt.fit(factorial(1, [17, 17], categories=2))
     with pytest.raises(sdt.DataError, match="limit on a model's size"):
         sdt.fit(factorial(1500, [1], categories=128, trials=5))
-    with pytest.raises(sdt.DataError, match="limit on a result's size"):
+    with pytest.raises(sdt.DataError, match="limit on a fit's size"):
         sdt.fit(factorial(4, [2]), method=sdt.Hierarchical(chains=16, draws=50_000))
 
 

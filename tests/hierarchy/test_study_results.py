@@ -3,10 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from scipy.special import ndtr, xlogy
-from scipy.stats import norm
+from scipy.stats import multivariate_normal, norm
 
 import sdtcore as sdt
-from sdtcore.hierarchy import EXAMPLE, compare_variances, predictive_check
+from sdtcore.hierarchy import EXAMPLE, compare_variances, fit_study, predictive_check
+from sdtcore.hierarchy.variances import log_bayes_factor
 
 
 def edited(study, change):
@@ -171,9 +172,12 @@ def test_both_checks_reject_equal_variance_when_sigma_is_large():
 
 def test_the_bayes_factor_matches_direct_integration():
     noise, signal = (30, 14, 6), (12, 14, 24)
-    rows = [sdt.Row("p", (c,), *r) for c in "ab" for r in (("noise", noise), ("signal", signal))]
-    fit = sdt.fit(sdt.Study(tuple(rows), tuple("123"), ("x",)), method=sdt.Hierarchical(draws=8000))
-    # One cell's likelihood of log sigma, with its other parameters summed over their priors.
+    rows = sdt.Row("p", (), "noise", noise), sdt.Row("p", (), "signal", signal)
+    method = sdt.Hierarchical(draws=8000)
+    fit = fit_study(
+        sdt.Study(rows, tuple("123")), model="unequal", prior=sdt.StudyPrior(), method=method
+    )
+    # The likelihood of log sigma, with its other parameters summed over their priors.
     axes = np.linspace(-1.5, 2, 71), *np.linspace([-0.5, -0.8, -1.3], [3.5, 1.8, 0.9], 36).T
     log_sigma, mu, bias, log_gap = np.meshgrid(*axes, indexing="ij", sparse=True)
     log = norm.logpdf(mu, 0, 3) + norm.logpdf(bias, 0, 1.5) + norm.logpdf(log_gap, 0.5, 1)
@@ -182,9 +186,18 @@ def test_the_bayes_factor_matches_direct_integration():
         log = log + sum(map(xlogy, counts, (low, high - low, 1 - high)))
     likelihood = np.exp(log - log.max()).sum((1, 2, 3))
     likelihood /= likelihood[30]
-    prior = norm.pdf(axes[0], 0, 0.5) * 0.05
-    each, common = prior @ likelihood, prior @ likelihood**2
-    expected = np.log([(common + each**2) / 2, each, each])
-    assert compare_variances(fit).table["log_bayes_factor"].tolist() == pytest.approx(
-        expected, abs=0.1
+    expected = np.log(norm.pdf(axes[0], 0, 0.5) @ likelihood * 0.05)
+    assert compare_variances(fit).log_bayes_factor == pytest.approx(expected, abs=0.1)
+
+
+def test_the_bayes_factor_for_several_cells_matches_the_closed_form_for_normal_data():
+    seen, error = np.array([0.25, 0.1, 0.15]), 0.12**2 * np.eye(3)
+    one_for_all, one_for_each = 0.25 * np.ones((3, 3)), 0.125 * (1 + np.eye(3))
+    covariance = np.linalg.inv(np.linalg.inv(error) + np.linalg.inv(one_for_each))
+    mean = covariance @ np.linalg.solve(error, seen)
+    draws = np.random.default_rng(0).multivariate_normal(mean, covariance, 40_000)
+    null, *others = (
+        multivariate_normal.pdf(seen, cov=error + c) for c in (0, one_for_all, one_for_each)
     )
+    expected = np.log(np.mean(others) / null)
+    assert log_bayes_factor(draws, sdt.StudyPrior()) == pytest.approx(expected, abs=0.1)

@@ -22,22 +22,22 @@ SMALL = [
 ]
 # Mean, its error and SD from benchmarks/study_pymc.py: non-centred, 4 x 10,000 draws of nutpie.
 PYMC = {
-    "mu[a]": (1.0833, 0.0030, 0.3038),
-    "mu[b]": (1.3292, 0.0031, 0.3114),
-    "sigma[a]": (1.1689, 0.0010, 0.1677),
-    "k1[a]": (-0.5013, 0.0023, 0.2454),
-    "k2[b]": (0.6137, 0.0023, 0.2182),
-    "k3[b]": (1.1776, 0.0027, 0.2556),
-    "sd(mu)": (0.5381, 0.0024, 0.2622),
-    "sd(c)": (0.2973, 0.0014, 0.1405),
-    "sd(log_spread)": (0.2695, 0.0011, 0.1212),
-    "sd(log_sigma)": (0.1216, 0.0007, 0.0978),
-    "sd(log_gap)": (0.2577, 0.0013, 0.1471),
-    "sd(mu[effect of x])": (0.4746, 0.0024, 0.2905),
-    "sd(log_sigma[effect of x])": (0.1702, 0.0008, 0.1215),
-    "cor(mu, c)": (-0.0044, 0.0027, 0.3311),
-    "cor(c, log_spread)": (0.3863, 0.0023, 0.3163),
-    "cor(log_spread, log_sigma)": (0.0643, 0.0018, 0.3734),
+    "mu[a]": (1.0888, 0.0032, 0.3099),
+    "mu[b]": (1.3414, 0.0034, 0.3154),
+    "sigma[a]": (1.1704, 0.0010, 0.1682),
+    "k1[a]": (-0.4974, 0.0024, 0.2450),
+    "k2[b]": (0.6148, 0.0023, 0.2189),
+    "k3[b]": (1.1811, 0.0028, 0.2578),
+    "sd(mu)": (0.5406, 0.0026, 0.2678),
+    "sd(c)": (0.3009, 0.0014, 0.1429),
+    "sd(log_spread)": (0.2694, 0.0010, 0.1196),
+    "sd(log_sigma)": (0.1221, 0.0007, 0.0984),
+    "sd(log_gap)": (0.2561, 0.0014, 0.1453),
+    "sd(mu[effect of x])": (0.4725, 0.0024, 0.2925),
+    "sd(log_sigma[effect of x])": (0.1686, 0.0008, 0.1212),
+    "cor(mu, c)": (-0.0045, 0.0026, 0.3337),
+    "cor(c, log_spread)": (0.3881, 0.0024, 0.3144),
+    "cor(log_spread, log_sigma)": (0.0592, 0.0018, 0.3737),
 }
 
 
@@ -63,7 +63,8 @@ def test_shared_noise_is_counted_once_as_in_direct_integration():
     rows = [(None, "noise", (14, 6)), ("a", "signal", (8, 12)), ("b", "signal", (3, 17))]
     study = sdt.Study(tuple(sdt.Row("p", (c,), s, n) for c, s, n in rows), ("no", "yes"), ("x",))
     k, a, b = np.meshgrid(*[np.linspace(-2.5, 5, 100)] * 3, indexing="ij", sparse=True)
-    log = norm.logpdf(a, 0, 3) + norm.logpdf(b, 0, 3) + norm.logpdf(k - (a + b) / 4, 0, 1.5)
+    log = norm.logpdf(a, 0, 3) + norm.logpdf(b, a / 2, 3 * 0.75**0.5)
+    log = log + norm.logpdf(k - (a + b) / 4, 0, 1.5)
     for mean, (*_, (no, yes)) in zip((0, a, b), rows, strict=True):
         log = log + no * norm.logcdf(k - mean) + yes * norm.logsf(k - mean)
     weights = np.exp(log) / np.exp(log).sum()
@@ -163,6 +164,12 @@ def test_readers_with_101_categories_converge_near_the_truth(factorial):
     fit = sdt.fit(factorial(4, [1], categories=101, trials=150))
     assert converged(fit)
     assert abs(np.median(fit.draws["sigma"]) - 1) < 3 * fit.draws["sigma"].std() < 0.6
+
+
+def test_many_cells_do_not_add_up_to_a_prior_that_drags_them_all_down(factorial):
+    fit = sdt.fit(factorial(3, [40], categories=2, trials=400, mu=lambda _: 2.5))
+    own = fit.participants(quantities=["d_prime"])["median"].mean()
+    assert np.median(fit.draws["d_prime"]) == pytest.approx(own, abs=0.1)
 
 
 def test_short_chains_are_lengthened_or_else_reported():
