@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
+from scipy.special import ndtri
 
 from sdtcore.arrays import Floats
 
@@ -29,29 +30,57 @@ class Convergence:
     # For each quantity, its draws shaped (chain, draw).
     draws: Sequence[Floats] | Floats
 
-    @cached_property
+    @property
     def rhat(self) -> Floats:
-        with np.errstate(all="ignore"):
-            return np.array([_arviz().rhat(chains) for chains in self.draws], float)
+        return self._ranked[0]
 
-    @cached_property
+    @property
     def ess(self) -> Floats:
-        return self._sizes(method="bulk")
+        return self._ranked[1]
 
     @cached_property
     def ess_tail(self) -> Floats:
-        return self._sizes(method="tail", prob=(0.05, 0.95))
+        return np.array([_size(x, x, method="tail", prob=(0.05, 0.95)) for x in self.draws], float)
 
     def passes(self, ess: float = ESS_LIMIT) -> np.ndarray:
         """For each quantity; tails are judged once all the rest is in order. NaN is a failure."""
         sound = (self.rhat < RHAT_LIMIT) & (self.ess >= ess)
         return self.ess_tail >= min(ess, ESS_LIMIT) if sound.all() else sound
 
-    def _sizes(self, **kind: Any) -> Floats:
-        # arviz-stats credits a chain that never moved with a full sample size.
-        with np.errstate(all="ignore"):
-            sizes = (_arviz().ess(x, **kind) if np.ptp(x, axis=1).all() else 0 for x in self.draws)
-            return np.fromiter(sizes, float)
+    @cached_property
+    def _ranked(self) -> Floats:
+        return np.array([_rhat_and_ess(chains) for chains in self.draws], float).reshape(-1, 2).T
+
+
+def _rhat_and_ess(chains: Floats) -> tuple[float, float]:
+    """Ranking is most of arviz-stats' time, and it ranks anew for each statistic, so it is given
+    the split chains' normal scores. The tests hold the results equal to its own."""
+    half = chains.shape[1] // 2
+    split = np.vstack([chains[:, :half], chains[:, -half:]])
+    if not np.isfinite(split).all():
+        return np.nan, np.nan
+    bulk, folded = _normal_scores(split), _normal_scores(np.abs(split - np.median(split)))
+    with np.errstate(all="ignore"):
+        rhat = np.max([_arviz().rhat(scores, method="identity") for scores in (bulk, folded)])
+    return rhat if len(chains) > 1 else np.nan, _size(chains, bulk, method="identity")
+
+
+def _size(chains: Floats, values: Floats, **kind: Any) -> float:
+    # arviz-stats credits a chain that never moved with a full sample size.
+    with np.errstate(all="ignore"):
+        return float(_arviz().ess(values, **kind)) if np.ptp(chains, axis=1).all() else 0.0
+
+
+def _normal_scores(values: Floats) -> Floats:
+    """Blom's, with tied values sharing their mean rank."""
+    _, group, ties = np.unique(values, return_inverse=True, return_counts=True)
+    twice_the_rank = 2 * ties.cumsum() - ties + 1
+    return _scores_by_half_rank(values.size)[twice_the_rank][group].reshape(values.shape)
+
+
+@lru_cache(maxsize=4)
+def _scores_by_half_rank(size: int) -> Floats:
+    return ndtri((np.arange(2 * size + 1) / 2 - 3 / 8) / (size + 1 / 4))
 
 
 convergence = Convergence

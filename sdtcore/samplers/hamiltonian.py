@@ -116,7 +116,10 @@ def _worst_batch_inflation(draws: Floats) -> Floats:
     """
     length = draws.shape[2] // 40 * 40
     centred = draws[..., :length] - draws.mean((1, 2), keepdims=True)
-    values = np.stack([centred, np.abs(centred)])
+    distance = np.abs(centred)
+    # Squashing stands in for ranking: a few remote draws must not hide how the rest mix.
+    squash = 1 / (distance + distance.mean((1, 2), keepdims=True) + 1e-300)
+    values = np.stack([centred * squash, distance * squash])
     scale = values.var((2, 3)) + 1e-300
     short = values.reshape(*values.shape[:3], 40, -1).mean(4)
     halves = short.reshape(*values.shape[:3], 2, -1).mean(4)

@@ -1,6 +1,7 @@
 import mpmath
 import numpy as np
 import pytest
+from arviz_stats.base import array_stats
 from scipy import stats
 
 import sdtcore as sdt
@@ -78,3 +79,13 @@ def test_measures_follow_their_definitions():
     truth = sdt.Observer(2.123173, 1, [1.281552]).truth
     found = truth["hit_rate"], truth["false_alarm_rate"], truth["c1"], np.exp(truth["log_beta1"])
     assert found == pytest.approx([0.8, 0.1, 0.220, 1.595], abs=5e-4)
+
+
+@pytest.mark.parametrize(
+    "method", ["auto", sdt.Metropolis(draws=1001), sdt.Metropolis(0.01, 3, 500)]
+)
+def test_the_diagnostics_equal_those_of_arviz_stats(method):
+    fit = sdt.fit(sdt.Counts([9, 4, 2, 1], [1, 1, 3, 11]), method=method)
+    draws, rows = fit.run.draws.transpose(2, 0, 1), fit.summary(quantities=fit.parameters)
+    assert rows["rhat"].to_numpy() == pytest.approx(array_stats.rhat(draws), rel=1e-9)
+    assert rows["ess"].to_numpy() == pytest.approx(array_stats.ess(draws), rel=1e-9)
