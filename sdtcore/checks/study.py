@@ -15,7 +15,6 @@ from sdtcore.checks.tabulating import (
 )
 from sdtcore.hierarchy.predictive import POOR, PredictiveCheck, predictive_check
 from sdtcore.hierarchy.result import StudyFit
-from sdtcore.hierarchy.variances import LARGEST_FACTOR, compare_variances
 
 
 def predictive(fit: StudyFit, level: float, progress: Progress | None) -> Check:
@@ -60,6 +59,9 @@ def _predictive_prose(found: PredictiveCheck) -> str:
 
 
 def variances(fit: StudyFit, level: float, interval: str, progress: Progress | None) -> Check:
+    # It imports scipy.stats, which takes most of a second.
+    from sdtcore.hierarchy.variances import LARGEST_FACTOR, compare_variances
+
     found = compare_variances(fit, level, interval, progress)
     records = found.table.rename(columns={"cell": "condition"})
     records["data_bounds"] = [

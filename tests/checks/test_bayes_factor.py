@@ -14,8 +14,12 @@ DUNN = sdt.Counts([895, 625, 540, 349, 216, 111], [165, 215, 272, 358, 496, 1230
 OKAMOTO_SEVEN = sdt.Counts([6, 18, 34, 31, 8, 3, 0], [1, 3, 12, 28, 38, 12, 6])
 
 
+def prior_with(sigma):
+    return sdt.Prior(sdt.Normal(0, 3), sigma, sdt.EvidenceScaled(spread=1, freedom=3))
+
+
 def log_joint(table, points, sigma_prior):
-    """Under the default prior. Rows are mu, the first criterion, log gaps, and any log sigma."""
+    """Under `prior_with`. Rows are mu, the first criterion, log gaps, and any log sigma."""
     size = table.categories - 1
     mu, log_gaps = points[:, 0], points[:, 2 : size + 1]
     k = np.column_stack([points[:, 1], np.exp(log_gaps)]).cumsum(1)
@@ -63,7 +67,7 @@ def midpoint_rule(table, sigma_prior, log_sigma_range):
 
 @pytest.mark.parametrize("table", [DUNN, OKAMOTO_SEVEN], ids=["decisive", "close"])
 def test_it_matches_quadrature(table):
-    fit = sdt.fit(table, prior=sdt.Prior(sigma=sdt.LogNormal(0, 0.5)))
+    fit = sdt.fit(table, prior=prior_with(sdt.LogNormal(0, 0.5)))
     found = sdt.checks.variances(fit).tables["bayes_factors"].data
     equal = gauss_hermite(table, None)
     for row, sd in zip(found.itertuples(), (0.5, 0.25, 1), strict=True):
@@ -82,7 +86,7 @@ def test_it_matches_quadrature(table):
 )
 def test_it_matches_a_dense_grid_for_few_trials_and_the_users_prior(ours, theirs, log_range):
     table = sdt.Counts([9, 5, 1], [3, 2, 10])
-    found = sdt.checks.variances(sdt.fit(table, prior=sdt.Prior(sigma=ours))).values
+    found = sdt.checks.variances(sdt.fit(table, prior=prior_with(ours))).values
     exact = midpoint_rule(table, theirs, log_range) - midpoint_rule(table, None, None)
     assert found["log_bayes_factor"] == pytest.approx(exact, abs=4 * found["error"])
 
