@@ -43,6 +43,8 @@ class User:
         url = self.address.replace("http", "ws", 1) + "/ws"
         request = HTTPRequest(url, connect_timeout=PATIENCE, request_timeout=PATIENCE)
         self.socket = await websocket_connect(request, subprotocols=["bokeh", token])
+        assert self.socket.protocol
+        self.socket.protocol.set_nodelay(True)  # As browsers do.
         await self.until("ACK")
         await self.send("PULL-DOC-REQ", {})
         await self.until('"roots"')

@@ -43,8 +43,7 @@ class DataCard:
             can_undo=store.can_undo,
             visible=not store.study,
         )
-        if store.study or self._study.objects:
-            self._study.objects = self._study_parts(store.study) if store.study else []
+        markup.fill(self._study, *(self._study_parts(store.study) if store.study else []))
 
     def _study_parts(self, study: sdt.Study) -> list:
         try:

@@ -72,3 +72,9 @@ def html(text: str = "", *classes: str) -> Html:
 def box(kind: str, *children: Any) -> pn.Column:
     """A container laid out by the classes of that name in `static/app.css`."""
     return pn.Column(*children, css_classes=kind.split(), margin=0)
+
+
+def fill(container: pn.Column, *children: Any) -> None:
+    """Assigning a box its own children again would make Bokeh walk the whole document."""
+    if container.objects != list(children):
+        container.objects = list(children)

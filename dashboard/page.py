@@ -53,10 +53,6 @@ class Page:
             self._views[kind] = kind(self.store)
         return self._views[kind]
 
-    def _mount(self, tab: str, view: View) -> None:
-        if self._slots[tab].objects != [view.layout]:
-            self._slots[tab].objects = [view.layout]
-
     def _view_changed(self, *events: Any) -> None:
         store = self.store
         if store.view.tab not in store.tabs:
@@ -73,7 +69,7 @@ class Page:
     def _mount_if_independent(self) -> None:
         view = self.view(self.store.view.tab)
         if not view.needs_result or self.store.problem:
-            self._mount(self.store.view.tab, view)
+            markup.fill(self._slots[self.store.view.tab], view.layout)
 
     def _refresh(self, *_: object) -> None:
         store = self.store
@@ -105,7 +101,7 @@ class Page:
         store.param.update(result=result, status="ready" if newest else store.status)
         self._headline.show(words)
         view.draw(prepared)
-        self._mount(tab, view)
+        markup.fill(self._slots[tab], view.layout)
         seen = result.analysis.view
         if newest and any(
             seen[name] != getattr(store.view, name) for name in ("tab", *view.follows)

@@ -20,6 +20,7 @@ from dashboard.plot_data import FIELDS, columns, nearest_key
 Chart = sdt.charts.Chart
 # The height at which two rows of plots fit a laptop's screen.
 SHORT = 190
+_LONGEST_TICK = 26
 _AXIS = {
     "axis_label_text_font": "system-ui, sans-serif",
     "axis_label_text_font_style": "normal",
@@ -140,8 +141,17 @@ def _set_scale(span: Any, axis: Any, scale: sdt.charts.Scale) -> None:
         return
     if not isinstance(axis.ticker, FixedTicker):
         axis.ticker = FixedTicker()
-    labels = {float(at): _literal(text) for at, text in scale.ticks}
+    labels = {float(at): _literal(_wrapped(text)) for at, text in scale.ticks}
     axis.ticker.ticks, axis.major_label_overrides = list(labels), labels
+
+
+def _wrapped(label: str) -> str:
+    """A long contrast breaks at its minus sign, and only then loses the middle of each half."""
+    if len(label) <= _LONGEST_TICK:
+        return label
+    half = _LONGEST_TICK // 2
+    lines = label.replace(" - ", "\n- ", 1).split("\n", 1)
+    return "\n".join(x if len(x) <= 2 * half else f"{x[:half]}…{x[-half:]}" for x in lines)
 
 
 def _literal(text: str) -> str:

@@ -60,6 +60,8 @@ class Store(param.Parameterized):
     def __init__(self) -> None:
         super().__init__()
         self.view = ViewState()
+        # One observer's file, whose account of skipped rows applies while the cells still match.
+        self._imported: sdt.Study | None = None
         self._earlier: deque[tuple[list, sdt.Study | None]] = deque(maxlen=20)
 
     @property
@@ -95,6 +97,7 @@ class Store(param.Parameterized):
                 name = type(analysis.method).__name__.lower()
                 values |= {"method": name, name: analysis.method}
         self._remember()
+        self._note_source(analysis)
         with param.parameterized.batch_call_watchers(self):
             self.param.update(**values)
             self.view.param.update(**view)
@@ -102,7 +105,8 @@ class Store(param.Parameterized):
 
     def analyse(self, data: sdt.Counts | sdt.Study, tab: str | None = None) -> None:
         """New data under the settings in force."""
-        table = sdt.Analysis(data).table
+        table = (analysis := sdt.Analysis(data)).table
+        self._note_source(analysis)
         with param.parameterized.batch_call_watchers(self):
             self.replace_data(cells_of(table) if table else self.cells, None if table else data)
             self.view.param.update(tab=tab or self.view.tab, participant="")
@@ -138,6 +142,11 @@ class Store(param.Parameterized):
             )
         except sdt.DataError as error:
             self.faults = self.faults | {fault or setting: str(error)}
+
+    def _note_source(self, analysis: sdt.Analysis) -> None:
+        if analysis.table and isinstance(analysis.data, sdt.Study):
+            # A table's link is always in the address bar, so it must not hold the ID.
+            self._imported = sdt.document.anonymous(analysis.data)
 
     def _without(self, fault: str) -> dict[str, str]:
         return {name: message for name, message in self.faults.items() if name != fault}
@@ -179,6 +188,8 @@ class Store(param.Parameterized):
                 self.prior,
                 "auto" if self.method == "auto" else getattr(self, self.method),
             )
+        if self._imported and data in self._imported.tables.values():
+            data = self._imported
         settings = self.model, prior, method, self.seed, self.task, self.level, self.interval
         return sdt.Analysis(data, *settings)
 

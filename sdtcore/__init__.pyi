@@ -7,11 +7,16 @@ from . import readers as readers
 from . import teaching as teaching
 from . import wording as wording
 from .analysis import Analysis as Analysis
+from .checks import check as check
 from .counts import Counts as Counts
 from .counts import split_row as split_row
 from .errors import Cancelled as Cancelled
 from .errors import DataError as DataError
 from .errors import FitWarning as FitWarning
+from .export import figure as figure
+from .export import paragraph as paragraph
+from .export import report as report
+from .export import script as script
 from .fitting import fit as fit
 from .fitting import run as run
 from .hierarchy import StudyFit as StudyFit

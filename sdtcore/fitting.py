@@ -1,5 +1,6 @@
 """The one call that fits a table or a study."""
 
+from dataclasses import replace
 from typing import Any
 
 from sdtcore import hierarchy
@@ -43,6 +44,8 @@ def run(analysis: Analysis, progress: Progress | None = None) -> Any:
     if (table := analysis.table) is not None:
         method = None if analysis.method == "auto" else analysis.method
         result = fit_table(table, method=method, **shared)
+        if isinstance(analysis.data, Study):
+            result = replace(result, source=analysis.data)
     else:
         assert isinstance(analysis.data, Study)
         result = hierarchy.fit_study(
@@ -54,4 +57,5 @@ def run(analysis: Analysis, progress: Progress | None = None) -> Any:
 def analysis_of(result: Fit, level: float = 0.95, interval: str = "hpd") -> Analysis:
     """The analysis that gives this fit again."""
     settings = result.model, result.prior, result.method, result.seed, result.task
-    return Analysis(result.data, *settings, level=level, interval=interval)
+    data = getattr(result, "source", None) or result.data
+    return Analysis(data, *settings, level=level, interval=interval)

@@ -4,6 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from html import escape
+from importlib import import_module
+from importlib.metadata import version
+from importlib.util import find_spec
 from typing import Any, Self
 
 import numpy as np
@@ -105,7 +108,15 @@ class Fit:
         raise NotImplementedError
 
     def to_arviz(self) -> Any:
-        """The draws as an xarray DataTree, which ArviZ reads and `.to_netcdf(path)` saves."""
+        """The draws in the form that the installed ArviZ takes. `.to_netcdf(path)` saves them."""
+        tree = self.to_datatree()
+        # Python 3.11 gets ArviZ 0.x, which wants a class of its own.
+        if find_spec("arviz") and version("arviz").startswith("0."):
+            return import_module("arviz").from_datatree(tree)
+        return tree
+
+    def to_datatree(self) -> Any:
+        """The draws as an xarray DataTree with a `posterior` group."""
         try:
             import xarray
         except ImportError:

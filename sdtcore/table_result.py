@@ -19,6 +19,7 @@ from sdtcore.samplers.grid import GridRun, find_bounds
 from sdtcore.samplers.hamiltonian import HamiltonianRun
 from sdtcore.samplers.metropolis import MetropolisRun
 from sdtcore.settings import Method
+from sdtcore.study import Study
 
 _PRIOR_SHARES = np.r_[0.0005, 0.003, 0.01, np.linspace(0.03, 0.97, 22), 0.99, 0.997, 0.9995]
 
@@ -32,6 +33,8 @@ class TableFit(Fit):
     run: GridRun | MetropolisRun | HamiltonianRun
     # For a grid, draws of (mu, k) from the fast sampler, by which the grid is judged.
     pilot: Floats | None = None
+    # For a table that was read from files, the study that accounts for their rows.
+    source: Study | None = None
 
     @cached_property
     def gaussian(self) -> Gaussian:
@@ -79,8 +82,8 @@ class TableFit(Fit):
         stated = wording.estimate(name, main, wording.interval_name(level, interval))
         if main["data_bounds"] == "neither":
             return f"Every response is in one category, so {stated}."
-        if direction := _direction(main, 0):
-            first = f"Sensitivity is {'above' if direction > 0 else 'below'} chance: {stated}."
+        if side := wording.direction(main, 0):
+            first = f"Sensitivity is {'above' if side > 0 else 'below'} chance: {stated}."
         else:
             chance = wording.probability((self.draws[self.sensitivity] > 0).mean())
             first = f"It is inconclusive whether sensitivity is above chance: {stated}"
@@ -88,12 +91,10 @@ class TableFit(Fit):
         if yes_no:
             no, yes = (f"“{label}”" for label in self.data.labels)
             leans = "show no clear lean", f"lean toward {no}", f"lean toward {yes}"
-            return (
-                f"{first} Responses {leans[_direction(other, 0)]}: {wording.estimate('c', other)}."
-            )
+            return f"{first} Responses {leans[wording.direction(other, 0)]}: {wording.estimate('c', other)}."
         if second == "auc":
             return f"{first} {wording.estimate('The area under the ROC', other)}."
-        spread = ("is not clearly more or less", "is more", "is less")[_direction(other, 1)]
+        spread = ("is not clearly more or less", "is more", "is less")[wording.direction(other, 1)]
         return f"{first} Signal {spread} variable than noise: {wording.estimate('σ', other)}."
 
     def describe_model(self) -> str:
@@ -183,10 +184,3 @@ def _prior_quantiles(model: str, categories: int, prior: Prior, quantity: str) -
     gaussian = Gaussian(any_table, model == "unequal", prior)
     draws = gaussian.sample_prior(np.random.default_rng(0), max(400_000 // categories, 10_000))
     return np.asarray(np.quantile(gaussian.measures(draws)[quantity], _PRIOR_SHARES))
-
-
-def _direction(row: dict, reference: float) -> int:
-    """1 or -1 when an end of the interval that the data set clears the reference, else 0."""
-    above = row["lower"] > reference and row["data_bounds"] in ("both", "below")
-    below = row["upper"] < reference and row["data_bounds"] in ("both", "above")
-    return int(above) - int(below)

@@ -81,6 +81,13 @@ def estimate(name: str, row: Any, interval: str = "") -> str:
     return f"{name} = {median}{', ' if interval else ''}{interval} [{lower}, {upper}]"
 
 
+def direction(row: Any, reference: float) -> int:
+    """1 or -1 when an end of the interval that the data set clears the reference, else 0."""
+    above = row["lower"] > reference and row["data_bounds"] in ("both", "below")
+    below = row["upper"] < reference and row["data_bounds"] in ("both", "above")
+    return int(above) - int(below)
+
+
 def readable(summary: pd.DataFrame) -> pd.DataFrame:
     """A summary as text. An end that the data leave open is named, not given as a number."""
     rows = []

@@ -51,7 +51,7 @@ class Settings:
             self._between.show(list(study.between), options=list(study.factors))
         if bool(study) not in self._priors:
             self._priors[bool(study)] = StudyPrior(store) if study else TablePrior(store)
-        self._prior.objects = [self._priors[bool(study)].layout]
+        markup.fill(self._prior, self._priors[bool(study)].layout)
 
     def _set_level(self, percent: float | None) -> None:
         store = self._store

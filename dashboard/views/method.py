@@ -64,7 +64,7 @@ class MethodView(View):
 
     def _show_settings(self, name: str) -> None:
         if name == "grid":
-            self._settings.objects = [self._grid.controls]
+            markup.fill(self._settings, self._grid.controls)
             return
         if name not in self._lengths:
             also = {} if name == "hierarchical" else {"method": name}
@@ -74,7 +74,7 @@ class MethodView(View):
         parts = [self._lengths[name]]
         if name == "metropolis":
             parts = [self._widths.layout, *parts, self._widths.start]
-        self._settings.objects = parts
+        markup.fill(self._settings, *parts)
 
     def prepare(self, result: Result) -> Any:
         is_grid = isinstance(result.fit.method, sdt.Grid)
@@ -87,4 +87,4 @@ class MethodView(View):
         if isinstance(fit.method, sdt.Metropolis):
             self._widths.show(fit, traced=content[0])
         self._show_settings(type(fit.method).__name__.lower())
-        self._output.objects = [parts.output]
+        markup.fill(self._output, parts.output)

@@ -68,7 +68,7 @@ class ReplayView(View):
             self._show_step()
         else:
             self._pause()
-        self.layout.objects = [self._stage if prepared else self._other_data]
+        markup.fill(self.layout, self._stage if prepared else self._other_data)
 
     def _show_step(self, *_: object) -> None:
         if self._replay:

@@ -15,7 +15,6 @@ from sdtcore.hierarchy.result import StudyFit
 MOST_CONTRASTS = 20
 MOST_NAMED_ROWS = 60
 _MOST_ROCS = 8
-_LONGEST_NAME = 34
 
 
 def compared(fit: StudyFit) -> list[str]:
@@ -59,7 +58,7 @@ def conditions(fit: StudyFit, measure: str, level: float = 0.95, interval: str =
 def rocs(fit: StudyFit, level: float = 0.95) -> Chart:
     cells, layers = list(fit.cells.items()), []
     for i, (label, cell) in enumerate(cells[:_MOST_ROCS]):
-        layers += curve_with_band(cell.mu, cell.sigma, level, chart.series_colour(i), _short(label))
+        layers += curve_with_band(cell.mu, cell.sigma, level, chart.series_colour(i), label)
     title = "ROC by condition" if len(cells) > 1 else "ROC"
     return Chart(
         title + f" (first {_MOST_ROCS} of {len(cells)})" * (len(cells) > _MOST_ROCS),
@@ -139,11 +138,5 @@ def _intervals(
 def _named_rows(labels: list[str]) -> Scale:
     if len(labels) > MOST_NAMED_ROWS:
         return Scale(f"{len(labels):,} rows, in order", -0.01 * len(labels), 1.01 * len(labels), ())
-    ticks = tuple((len(labels) - i, _short(label)) for i, label in enumerate(labels))
+    ticks = tuple((len(labels) - i, label) for i, label in enumerate(labels))
     return Scale("", 0.4, len(labels) + 0.6, ticks)
-
-
-def _short(label: str) -> str:
-    """The ends of a label are what tell it from its neighbours."""
-    half = _LONGEST_NAME // 2
-    return label if len(label) <= _LONGEST_NAME else f"{label[:half]}…{label[-half + 1 :]}"

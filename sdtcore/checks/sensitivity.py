@@ -8,7 +8,7 @@ from sdtcore import wording
 from sdtcore.arrays import Progress
 from sdtcore.checks.rates import categories_used
 from sdtcore.checks.result import Check
-from sdtcore.checks.tabulating import Record, brief, direction, estimates_note, posterior, tabulate
+from sdtcore.checks.tabulating import Record, brief, estimates_note, posterior, tabulate
 from sdtcore.fitting import analysis_of, run
 from sdtcore.hierarchy.result import StudyFit
 from sdtcore.hierarchy.settings import STUDY_PRIORS
@@ -144,7 +144,7 @@ def _change(own: dict[str, Record], others: list[Record]) -> str:
             )
             size = f"{abs(record['shift']):.1f} posterior SDs"
             return f"{name} moved from {old} to {new} ({size}) {under}"
-        if (side := direction(record, reference)) != direction(before, reference):
+        if (side := wording.direction(record, reference)) != wording.direction(before, reference):
             return (
                 f"the interval of {name} {'excluded' if side else 'included'} {reference:g} {under}"
             )

@@ -54,13 +54,6 @@ def brief(row: Any) -> str:
     }[row["data_bounds"]]
 
 
-def direction(row: Any, reference: float) -> int:
-    """1 or -1 when an end of the interval that the data set clears the reference, else 0."""
-    above = row["lower"] > reference and row["data_bounds"] in ("both", "below")
-    below = row["upper"] < reference and row["data_bounds"] in ("both", "above")
-    return int(above) - int(below)
-
-
 def estimated(draws: Floats, level: float, interval: str, data_bounds: str) -> Record:
     """A summary row without the mode and the diagnostics, which cost most of a summary's time."""
     columns = estimates(np.sort(draws, axis=None)[None], level, interval)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from sdtcore import wording
-from sdtcore.checks.tabulating import Record, direction, in_cell, posterior
+from sdtcore.checks.tabulating import Record, in_cell, posterior
 from sdtcore.hierarchy.contrasts import Contrast
 from sdtcore.hierarchy.result import StudyFit
 from sdtcore.measures import stem
@@ -70,7 +70,7 @@ def _sensitivity(fit: Fit, row: Record, interval: str) -> str:
     estimate = stated(quantity, row, interval)
     if row["data_bounds"] == "neither":
         return f"Sensitivity could not be estimated: {estimate}."
-    if side := direction(row, 0):
+    if side := wording.direction(row, 0):
         return f"Sensitivity was {'above' if side > 0 else 'below'} chance: {estimate}."
     if row["data_bounds"] == "both":
         estimate += f", P({name} > 0) {wording.probability((fit.draws[quantity] > 0).mean())}"
@@ -89,13 +89,13 @@ def _bias(fit: Fit, quantity: str, row: Record) -> str:
     if fit.data.categories > 2:
         ends, name = ("noise", "signal"), f"at the middle criterion, {wording.symbol(quantity)}"
     lean = "showed no clear bias", *(f"were biased toward {end}" for end in ends)
-    return f"Responses {lean[direction(row, 0)]}: {stated(quantity, row, name=name)}."
+    return f"Responses {lean[wording.direction(row, 0)]}: {stated(quantity, row, name=name)}."
 
 
 def _spread(sigma: Record, mu: Record) -> str:
     if sigma["data_bounds"] == "neither":
         return f"The variability of signal evidence could not be estimated, and {stated('mu', mu)}."
-    spread = ("not clearly more or less", "more", "less")[direction(sigma, 1)]
+    spread = ("not clearly more or less", "more", "less")[wording.direction(sigma, 1)]
     return (
         f"Signal evidence was {spread} variable than noise: {stated('sigma', sigma)}, "
         f"and {stated('mu', mu)}."
@@ -142,7 +142,7 @@ def _contrasts(fit: StudyFit, row: Callable[[str], Record]) -> Iterator[str]:
     for measure, family in (fit.sensitivity, "sensitivity"), (fit.bias, "bias"), ("sigma", "sigma"):
         named = {in_cell(m, c.label): c for m, _, c in fit.draws.compared(main) if m == measure}
         if len(named) > (_MOST_LISTED if family == "sensitivity" else _MOST_MINOR):
-            clear = sum(direction(row(name), 0) != 0 for name in named)
+            clear = sum(wording.direction(row(name), 0) != 0 for name in named)
             yield (
                 f"Of the {len(named):,} contrasts in {_FAMILIES[family][0]}, {clear or 'none'} had "
                 "an interval that excluded zero (see the table of contrasts)."
@@ -154,7 +154,7 @@ def _contrasts(fit: StudyFit, row: Callable[[str], Record]) -> Iterator[str]:
             if found["data_bounds"] == "both":
                 certainty = wording.probability(probability_of_direction(fit.draws[name]))
                 estimate += f", probability of direction {certainty}"
-            claim = _claim(contrast, family, direction(found, 0))
+            claim = _claim(contrast, family, wording.direction(found, 0))
             yield f"{claim[0].upper()}{claim[1:]}: {estimate}."
 
 

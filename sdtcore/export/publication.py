@@ -153,7 +153,7 @@ class Publication:
     def _netcdf(self) -> bytes:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "draws.nc")
-            self.fit.to_arviz().to_netcdf(str(path), engine="h5netcdf")
+            self.fit.to_datatree().to_netcdf(str(path), engine="h5netcdf")
             return path.read_bytes()
 
 

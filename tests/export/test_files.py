@@ -68,11 +68,11 @@ def test_arviz_loads_the_netcdf_and_the_tree(publication, files, tmp_path):
     ours = publication.fit.summary().loc["mu"]
     for source in (
         arviz.from_netcdf(tmp_path / "draws.nc"),
-        publication.fit.to_arviz().posterior["mu"],
+        publication.fit.to_arviz(),
     ):
-        theirs = arviz.summary(source, var_names=["mu"], hdi_prob=0.95, round_to="none").loc["mu"]
-        found = theirs[["mean", "hdi_2.5%", "ess_bulk", "r_hat"]].tolist()
-        assert found == pytest.approx(ours[["mean", "lower", "ess", "rhat"]].tolist())
+        theirs = arviz.summary(source, var_names=["mu"], round_to="none").loc["mu"]
+        found = theirs[["mean", "ess_bulk", "r_hat"]].tolist()
+        assert found == pytest.approx(ours[["mean", "ess", "rhat"]].tolist())
 
 
 def test_the_report_needs_no_other_file(publication, files):

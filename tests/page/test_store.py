@@ -1,0 +1,23 @@
+import sdtcore as sdt
+from dashboard.state import Store
+from sdtcore.study import Account
+
+
+def test_one_observers_skipped_rows_are_reported_until_the_counts_are_edited():
+    rows = sdt.Row("Ann", (), "noise", (8, 2)), sdt.Row("Ann", (), "signal", (3, 7))
+    study = sdt.Study(rows, ("No", "Yes"), account=Account(20, {"practice": 4}))
+    store = Store()
+    store.analyse(study)
+    assert store.study is None and "Ann" not in sdt.document.to_json(store.analysis)
+    assert "left out 4 of the 24 rows" in str(sdt.paragraph(sdt.run(store.analysis)))
+    store.replace_data([["No", "Yes"], ["9", "2"], ["3", "7"]])
+    assert "left out" not in str(sdt.paragraph(sdt.run(store.analysis)))
+
+
+def test_settings_that_no_longer_apply_return_to_their_defaults():
+    store = Store()
+    store.open(
+        sdt.Analysis(sdt.Counts([8, 2], [3, 7]), prior="uniform-rates", method="grid", seed=4)
+    )
+    store.analyse(ratings := sdt.Counts([8, 2, 1], [3, 7, 9]))
+    assert store.analysis == sdt.Analysis(ratings, seed=4)
