@@ -74,7 +74,11 @@ def library(data: Any, folder: Path) -> Times:
 
 def command(data: Any, folder: Path) -> Times:
     file = as_csv(data, folder)
-    options = {"": [], " --check": ["--check"], " --report": ["--report", folder / "report.html"]}
+    options: dict[str, list] = {
+        "": [],
+        " --check": ["--check"],
+        " --report": ["--report", folder / "report.html"],
+    }
     return {"`sdt counts`": seconds(partial(run, SDT, "counts", file))} | {
         f"`sdt fit{name}`": seconds(partial(run, SDT, "fit", file, *rest))
         for name, rest in options.items()
@@ -104,14 +108,9 @@ def browser(new_tab: Callable, address: str, data: Any, folder: Path) -> Times:
         times["Widths slider"] = slider_to_paint(app, "All widths")
     app.tab("Publish")
     for label in "Report (HTML)", "Everything (ZIP)":
-        times[f"Download: {label}"] = seconds(partial(download, app, label))
+        times[f"Download: {label}"] = seconds(partial(app.download, label))
     app.page.context.close()
     return times
-
-
-def download(app: Any, label: str) -> None:
-    with app.page.expect_download():
-        app.click(label)
 
 
 def compare(measure: Callable[[Any, Path], Times]) -> None:

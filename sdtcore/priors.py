@@ -112,8 +112,8 @@ class EvidenceScaled:
         if categories == 2 or not self.freedom:
             return f"Normal(μ/2, SD {scale})"
         return (
-            f"deviations from their mean multivariate t({self.freedom:g} df, scale s) and that "
-            f"mean Normal(μ/2, SD √(s² + v)), where s = {scale} and v is their variance"
+            f"multivariate t({self.freedom:g} df, scale s) about their own mean, which is "
+            f"Normal(μ/2, SD √(s² + v)), where s = {scale} and v is their variance"
         )
 
     def sample(self, rng: np.random.Generator, size: tuple[int, int]) -> Floats:
@@ -155,7 +155,7 @@ class Prior:
             criteria = self.criteria.describe(model, categories)
         else:
             criteria = f"{'μ/2 + ' * isinstance(self.criteria, Normal)}{self.criteria}"
-        criteria = f"k ~ {criteria}" if categories == 2 else f"ordered criteria: {criteria}"
+        criteria = f"k ~ {criteria}" if categories == 2 else f"ordered criteria ~ {criteria}"
         if model == "equal":
             return f"d′ ~ {self.mu}; {criteria.replace('μ', 'd′')}"
         return f"μ ~ {self.mu}; σ ~ {self.sigma}; {criteria}"

@@ -19,7 +19,11 @@ Publication = sdt.export.Publication
 _ARCHIVE = "sdt_results.zip"
 # The buttons of each line, by the file that they give.
 _FILES = {
-    "Report": {"report.html": "Report (HTML)", _ARCHIVE: "Everything (ZIP)"},
+    "Write-up": {
+        "paragraph.txt": "Paragraph",
+        "report.html": "Report (HTML)",
+        _ARCHIVE: "Everything (ZIP)",
+    },
     "Tables (CSV)": {
         "summary.csv": "Summary",
         "contrasts.csv": "Contrasts",

@@ -116,6 +116,12 @@ class App:
             position={"x": max(1, min(share * box["width"], box["width"] - 1)), "y": 2}, force=True
         )
 
+    def download(self, label):
+        """The name and content of the file that this button gives."""
+        with self.page.expect_download() as arriving:
+            self.click(label)
+        return arriving.value.suggested_filename, arriving.value.path().read_bytes()
+
     def link(self):
         self.click("Copy link")
         expect(self.page.get_by_label("Link", exact=True)).to_be_visible()

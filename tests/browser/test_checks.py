@@ -21,12 +21,6 @@ def opened(new_tab, address):
     return open_analysis
 
 
-def download(app, label):
-    with app.page.expect_download() as arriving:
-        app.click(label)
-    return arriving.value.suggested_filename, arriving.value.path().read_bytes()
-
-
 def test_verdicts_and_downloads_follow_the_inputs(opened):
     labelled = sdt.Counts(DECARLO.noise, DECARLO.signal, [f"<b>{i}</b>" for i in range(6)])
     app, checks = opened(labelled, "checks", model="equal")
@@ -43,7 +37,7 @@ def test_verdicts_and_downloads_follow_the_inputs(opened):
 
     app.cell("Noise", 1).fill("974")
     expect(publish.locator(".paper")).to_contain_text("1,391 noise")
-    name, content = download(app, "Summary")
+    name, content = app.download("Summary")
     expected = sdt.fit(sdt.Counts([974, *DECARLO.noise[1:]], DECARLO.signal), "equal").summary()
     assert name == "summary.csv"
     assert pd.read_csv(io.BytesIO(content))["median"].tolist() == pytest.approx(
@@ -52,7 +46,7 @@ def test_verdicts_and_downloads_follow_the_inputs(opened):
 
     app.choose("Figure", "zROC")
     expect(publish.get_by_role("img", name="zROC")).to_be_visible()
-    name, content = download(app, "PDF")
+    name, content = app.download("PDF")
     assert name.endswith("_zroc.pdf") and content.startswith(b"%PDF")
 
     app.page.context.grant_permissions(["clipboard-read"])
@@ -73,6 +67,6 @@ def test_a_studys_slow_checks_run_on_request_and_join_the_text(opened):
     app.click("Everything")
     app.click("Cancel")
     expect(app.page.get_by_role("button", name="Cancel").locator("visible=true")).to_have_count(0)
-    assert "d_prime[deep - shallow]" in download(app, "Contrasts")[1].decode()
+    assert "d_prime[deep - shallow]" in app.download("Contrasts")[1].decode()
     assert arrived == ["contrasts.csv"]
     expect(app.tab("Checks").locator(".verdicts")).to_contain_text("The prior matters")

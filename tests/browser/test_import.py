@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 from shared_data import shared, shared_json
@@ -110,3 +111,44 @@ def test_bad_files_change_nothing_and_names_stay_text(importer, tmp_path):
     expect(importer.view.get_by_label("Show participant")).to_contain_text(name)
     expect(importer.view.locator("img")).to_have_count(0)
     expect(importer.app.cell("Noise", 1)).to_have_value("75")
+
+
+def psychopy_file(person, rng):
+    """Practice and then 240 trials, in which a valid cue raises d′ from 0.5 to 2."""
+    lines = ["side,cue,practice.thisN,trials.thisN,key_resp.keys,key_resp.rt,participant,date,"]
+    for trial in range(-8, 240):
+        side, cue = ("left", "right")[trial % 2], ("valid", "neutral")[trial // 2 % 2]
+        evidence = rng.normal((1 if cue == "valid" else 0.25) * (1 if side == "right" else -1))
+        loops = f"{trial + 8}," if trial < 0 else f",{trial}"
+        lines.append(
+            f"{side},{cue},{loops},{'j' if evidence > 0 else 'f'},0.61,{person},2026_May_04,"
+        )
+    return f"{person}_motion_2026_May_04.csv", "\ufeff" + "\n".join(lines)
+
+
+def test_from_raw_files_to_the_paper(importer):
+    app, rng = importer.app, np.random.default_rng(0)
+    importer.drop(*(psychopy_file(f"s{i:02}", rng) for i in range(1, 9)))
+    for label, value in ("Stimulus", "side"), ("Signal is", "right"), ("Yes is", "j"):
+        importer.choose(label, value)
+        expect(importer.view.get_by_label(label, exact=True)).to_have_value(value)
+    importer.choose("Condition", "cue")
+    importer.expect_text("1,920 rows used. Skipped: 64 practice")
+    expect(importer.view.get_by_label("Show cue")).to_be_visible()
+    app.click("Analyse the whole study")
+    expect(app.sentence).to_contain_text("“valid”", timeout=120_000)
+
+    app.tab("Participants")
+    app.choose("Participant", "s03")
+    app.click("Exclude and refit")
+    expect(app.page.locator(".data")).to_contain_text("7 participants")
+    difference = re.search(r"Δd′ = −?([\d.]+)", app.ready().sentence.inner_text())[1]
+    assert float(difference) == pytest.approx(1.5, abs=0.35)
+    expect(app.tab("Result")).to_contain_text("Probability of direction")
+    expect(app.tab("Checks").locator(".verdicts")).to_contain_text("predictive p")
+
+    paper = app.tab("Publish").locator(".paper")
+    expect(paper).to_contain_text("1 participant was excluded (s03)")
+    assert difference in app.download("Paragraph")[1].decode()
+    assert app.download("PNG")[1].startswith(b"\x89PNG")
+    assert "excluded (s03)" in app.download("Report (HTML)")[1].decode()

@@ -19,10 +19,8 @@ SENTENCE = sdt.run(ANALYSIS).sentence(0.9)
 def test_a_saved_file_opens_in_another_browser(app, new_tab, address, tmp_path):
     app.cell("Noise", 1).fill("175")
     expect(app.sentence).to_contain_text("d′ = 1.8")
-    with app.page.expect_download() as download:
-        app.click("Save")
-    saved = tmp_path / download.value.suggested_filename
-    download.value.save_as(saved)
+    name, content = app.download("Save")
+    (saved := tmp_path / name).write_bytes(content)
     assert sdt.document.from_json(saved.read_bytes()).data.noise == (175, 25)
 
     other = new_tab().visit(address)
