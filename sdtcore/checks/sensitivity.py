@@ -6,6 +6,7 @@ from typing import Any
 
 from sdtcore import wording
 from sdtcore.arrays import Progress
+from sdtcore.cautions import grid_resolves
 from sdtcore.checks.rates import categories_used
 from sdtcore.checks.result import Check
 from sdtcore.checks.tabulating import Record, brief, estimates_note, posterior, tabulate
@@ -15,8 +16,9 @@ from sdtcore.hierarchy.settings import STUDY_PRIORS
 from sdtcore.measures import stem
 from sdtcore.priors import PRIORS, Prior
 from sdtcore.result import Fit
+from sdtcore.samplers.grid import GridRun
 from sdtcore.samplers.hamiltonian import HamiltonianRun
-from sdtcore.settings import Hamiltonian
+from sdtcore.settings import Grid
 from sdtcore.table_result import TableFit
 
 # A median that moves by more than this many posterior SDs depends on the prior.
@@ -89,8 +91,7 @@ def _refits(fit: Fit, progress: Progress | None) -> Iterator[tuple[str, Fit]]:
         analysis, priors = replace(analysis, method="auto"), _table_priors()
         if fit.data.categories == 2:
             priors["uniform-rates"] = PRIORS["uniform-rates"]
-            # A third of the time of a grid and its pilot run, and exact to a fiftieth of an SD.
-            analysis = replace(analysis, method=Hamiltonian(draws=2000))
+            analysis = replace(analysis, method=_quicker_grid(fit) or "auto")
         elif categories_used(fit.data) <= 2:
             # Such ratings limit almost nothing, so a wider prior would only be slow to sample.
             del priors["wide"], priors["vague"]
@@ -100,6 +101,14 @@ def _refits(fit: Fit, progress: Progress | None) -> Iterator[tuple[str, Fit]]:
     for i, (name, prior) in enumerate(others.items()):
         part = within(progress, i, len(others), f"Refitting under the {name} prior")
         yield name, run(replace(analysis, prior=prior), part)
+
+
+def _quicker_grid(fit: TableFit) -> Grid | None:
+    """A quarter of the default's steps, if an eighth would have served the fit's own prior."""
+    if fit.method != Grid() or not isinstance(fit.run, GridRun) or fit.pilot is None:
+        return None
+    ample = grid_resolves(8 * fit.run.mu.step, 8 * fit.run.k.step, fit.pilot)
+    return Grid(Grid().n // 4) if ample else None
 
 
 def within(progress: Progress | None, index: int, parts: int, step: str) -> Progress | None:
