@@ -28,7 +28,7 @@ def fit(
     prior: a name, or a `Prior` (for a study, a `StudyPrior`).
     method: "auto", "grid", "metropolis", "hamiltonian", or a settings object such as `Grid(n=51)`.
     task: "2afc" divides the measures of sensitivity by √2.
-    progress: called during a study's fit with the share done and the step in words.
+    progress: called during a long fit with the share done and the step in words.
     """
     return run(Analysis(data, model, prior, method, seed, task), progress)
 
@@ -43,7 +43,7 @@ def run(analysis: Analysis, progress: Progress | None = None) -> Any:
     result: Fit
     if (table := analysis.table) is not None:
         method = None if analysis.method == "auto" else analysis.method
-        result = fit_table(table, method=method, **shared)
+        result = fit_table(table, method=method, progress=progress, **shared)
         if isinstance(analysis.data, Study):
             result = replace(result, source=analysis.data)
     else:

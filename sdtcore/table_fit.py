@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from sdtcore.arrays import Floats
+from sdtcore.arrays import Floats, Progress
 from sdtcore.cautions import grid_resolves
 from sdtcore.counts import Counts
 from sdtcore.models.gaussian import Gaussian
@@ -22,6 +22,7 @@ def fit_table(
     prior: Prior = PRIORS["default"],
     method: Method | None = None,
     seed: int = 1,
+    progress: Progress | None = None,
 ) -> TableFit:
     """`model` is "equal" or "unequal". Without a method, the best one for the table is used."""
     gaussian = Gaussian(table, model == "unequal", prior)
@@ -36,7 +37,7 @@ def fit_table(
         if isinstance(method, Metropolis):
             run = metropolis.sample(gaussian.target(), gaussian.parameters, method, rng)
         else:
-            run = hamiltonian.sample(gaussian.target(), method, rng)
+            run = hamiltonian.sample(gaussian.target(), method, rng, progress)
     draws = gaussian.measures(run.draws)
     for array in run.draws, *draws.values():
         # A fit may be shared through a cache, and its summaries are remembered.

@@ -86,7 +86,7 @@ class Widths:
                 ) from None
             return replace(self._store.metropolis, start=start)
 
-        self._store.amend("metropolis", build, "start")
+        self._store.amend("metropolis", build, "start", method="metropolis")
 
 
 def _start_text(start: object) -> str:

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from sdtcore import diagnostics
-from sdtcore.arrays import Floats
+from sdtcore.arrays import Floats, Progress
 from sdtcore.compiled import inlined, kernel
 from sdtcore.samplers.laplace import Approximation, approximate
 from sdtcore.samplers.target import Target
@@ -73,7 +73,12 @@ class _Chains:
         self.shape = self.shape.refitted(free.reshape(-1, free.shape[-1]))
 
 
-def sample(target: Target, settings: Hamiltonian, rng: np.random.Generator) -> HamiltonianRun:
+def sample(
+    target: Target,
+    settings: Hamiltonian,
+    rng: np.random.Generator,
+    progress: Progress | None = None,
+) -> HamiltonianRun:
     """Sample, and go on with more care for as long as the chains diverge or mix badly."""
     chains = _Chains(target, settings.chains, rng)
     chains.advance(settings.warmup, aim=_ACCEPTANCE[0])
@@ -83,6 +88,8 @@ def sample(target: Target, settings: Hamiltonian, rng: np.random.Generator) -> H
         chains.refit(chains.advance(2 * settings.warmup, aim=_ACCEPTANCE[care])[0])
         chains.advance(settings.warmup, aim=_ACCEPTANCE[care])
     for _ in range(_ROUNDS):
+        if progress:
+            progress(min(chains.effort / _EFFORT, 1), "Sampling until the chains converge")
         warmup = chains.length
         free, acceptance, divergences = chains.advance(settings.draws, thinning)
         run = HamiltonianRun(target.constrain(free), acceptance, divergences, thinning, warmup)
