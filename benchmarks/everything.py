@@ -117,13 +117,14 @@ def compare(measure: Callable[[Any, Path], Times]) -> None:
     """After one unrecorded round on other data, which loads and compiles everything."""
     columns = []
     for data in (
+        sdt.Counts([9, 5], [4, 9]),
         sdt.Counts([9, 5, 2], [2, 4, 9]),
         sdt.simulate_study(participants=5),
         *DATA.values(),
     ):
         with tempfile.TemporaryDirectory() as folder:
             columns.append(measure(data, Path(folder)))
-    del columns[:2]
+    del columns[: -len(DATA)]
     names = dict.fromkeys(name for column in columns for name in column)
     rows = (
         [n, *(f"{c[n]:.{2 + (c[n] < 0.1)}f}" if n in c else "" for c in columns)] for n in names

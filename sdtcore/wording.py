@@ -20,6 +20,9 @@ _SYMBOLS = {
     "auc": "AUC",
     "c_a": "cₐ",
     "log_beta": "log β",
+    "log_sigma": "log σ",
+    "log_spread": "log spread",
+    "log_gap": "log gaps",
     "hit_rate": "hit rate",
     "false_alarm_rate": "false-alarm rate",
 }
@@ -35,6 +38,8 @@ def symbol(quantity: str) -> str:
     """A summary row's name in the field's notation: "d_a[deep]" becomes "dₐ[deep]"."""
     if spread := re.fullmatch(r"sd\((.*)\)", quantity, flags=re.DOTALL):
         return f"SD of {symbol(spread[1])}"
+    if pair := re.fullmatch(r"cor\((\w+), (\w+)\)", quantity):
+        return f"Correlation of {symbol(pair[1])} and {symbol(pair[2])}"
     parts = re.fullmatch(r"([a-z_]+)(\d*)(.*)", quantity, flags=re.DOTALL)
     if not parts:
         return quantity

@@ -127,12 +127,24 @@ def _intervals(
     bar_legend = "" if legend else wording.interval_name(level, interval)
     bars = rows["lower"], height, rows["upper"], height
     return [
-        chart.segments(*bars, colour, size=0.6 if dense else 2.5, keys=keys, legend=bar_legend),
+        chart.segments(
+            *bars,
+            colour,
+            size=0.6 if dense else 2.5,
+            alpha=0.35 if dense else 1,
+            keys=keys,
+            legend=bar_legend,
+        ),
         chart.points(
-            rows["median"], height, colour, size=3 if dense else 8, keys=keys, text=tips,
+            rows["median"],
+            height,
+            colour,
+            size=3 if dense else 8,
+            keys=keys,
+            text=tips,
             legend=legend or "median",
         ),
-    ]  # fmt: skip
+    ]
 
 
 def _named_rows(labels: list[str]) -> Scale:

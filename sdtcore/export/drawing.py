@@ -3,7 +3,7 @@
 import io
 import textwrap
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from typing import Any
@@ -46,6 +46,12 @@ class PrintFigure(Figure):
         buffer = io.BytesIO()
         self.savefig(buffer, format=format, dpi=dpi, metadata=_UNDATED.get(format))
         return buffer.getvalue()
+
+    def in_formats(self, formats: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+        """Laying the figure out is half the time of saving it, so that is done only once."""
+        for format in formats:
+            yield format, self.to_bytes(format)
+            self.set_layout_engine(None)
 
     def _repr_png_(self) -> bytes:
         return self.to_bytes("png", dpi=150)

@@ -92,8 +92,8 @@ def _data(fit: Fit) -> str:
         for stimulus in ("noise", "signal")
     )
     factors = "".join(
-        f" The factor {factor.name} ({wording.listing(factor.levels, 12)}) varied "
-        f"{'within' if factor.within else 'between'} participants."
+        f" The factor {factor.name} ({wording.listing([f'“{x}”' for x in factor.levels], 12)}) "
+        f"varied {'within' if factor.within else 'between'} participants."
         for factor in design.factors
     )
     return (

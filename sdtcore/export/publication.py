@@ -80,7 +80,9 @@ class Publication:
 
     def report(self) -> str:
         shown = [make() for make in self.charts.values()]
-        figures = [(chart, drawn(chart).to_bytes("svg")) for chart in shown]
+        return self._report([(chart, drawn(chart).to_bytes("svg")) for chart in shown])
+
+    def _report(self, figures: list[tuple[Chart, bytes]]) -> str:
         return page.render(self.fit, *self._interval, self.paragraph, self.checks(), figures)
 
     def script(self) -> str:
@@ -109,15 +111,18 @@ class Publication:
 
     def everything(self, progress: Progress | None = None) -> dict[str, bytes]:
         """`files`, every figure in every format, the checks' tables, and a list of them all."""
+        charts, drawings = {name: make() for name, make in self.charts.items()}, {}
+        for name, chart in charts.items():
+            if progress:
+                progress(0.8 * len(drawings) / len(charts), f"Drawing {chart.title}")
+            drawings[name] = dict(drawn(chart).in_formats(FORMATS))
         files = dict(self.files)
-        for name, make in self.charts.items():
-            chart = make()
-            figure = drawn(chart)
-            for format in FORMATS:
+        report = partial(self._report, [(charts[name], drawings[name]["svg"]) for name in charts])
+        files["report.html"] = File(files["report.html"].description, partial(_encoded, report))
+        for name, chart in charts.items():
+            for format, content in drawings[name].items():
                 about = f"{chart.title}. {chart.caption}"
-                files[self.figure_file(name, format)] = File(
-                    about, partial(figure.to_bytes, format)
-                )
+                files[self.figure_file(name, format)] = File(about, partial(bytes, content))
         for name, result in self.checks().items():
             for key, table in result.tables.items():
                 make_csv = partial(sheets.csv_of, table.data.copy)
@@ -125,7 +130,7 @@ class Publication:
         made: dict[str, bytes] = {}
         for name, file in files.items():
             if progress:
-                progress(len(made) / len(files), f"Making {name}")
+                progress(0.8 + 0.2 * len(made) / len(files), f"Making {name}")
             made[name] = file.make()
         listing = writing.contents({name: file.description for name, file in files.items()})
         return made | {writing.CONTENTS: listing.encode()}
