@@ -7,6 +7,7 @@ import panel as pn
 import sdtcore as sdt
 from dashboard import markup
 from dashboard.components.table_editor import TableEditor
+from dashboard.controls.widgets import button
 from dashboard.examples import EXAMPLES, SIMULATED_STUDY, example_with, simulated_study
 from dashboard.paste import pasted, scale_labels
 from dashboard.state import Store
@@ -52,12 +53,12 @@ class DataCard:
             text = markup.note(str(error), "error")
         first, *_, last = study.labels
         scale = f"Responses run from “{first}” (surely noise) to “{last}” (surely signal)."
-        back = pn.widgets.Button(
-            label="Back to a single table", margin=0, on_click=self._leave_study
-        )
-        return [markup.html(text + markup.note(scale)), markup.box("row", back)]
+        back = button("Back to a single table", self._leave_study)
+        undo = button("Undo", self._store.undo)
+        undo.disabled = not self._store.can_undo
+        return [markup.html(text + markup.note(scale)), markup.box("row", back, undo)]
 
-    def _leave_study(self, _: object) -> None:
+    def _leave_study(self) -> None:
         blank = not any(self._store.cells[1])
         if blank:
             self._store.analyse(EXAMPLES[0].table)

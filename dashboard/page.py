@@ -59,21 +59,28 @@ class Page:
             return
         followed = {"tab", *self.view(store.view.tab).follows}
         # While a slow fit runs it is left alone; its arrival brings the view up to date.
-        busy = store.status == "working" and store.analysis and is_slow(store.analysis)
         if followed & {event.name for event in events}:
-            if busy:
-                self._mount_if_independent()
+            if self._busy:
+                self._mount_early()
             else:
                 self._refresh()
 
-    def _mount_if_independent(self) -> None:
-        view = self.view(self.store.view.tab)
-        if not view.needs_result or self.store.problem:
-            markup.fill(self._slots[self.store.view.tab], view.layout)
+    def _mount_early(self) -> None:
+        """What the open tab can show before a result arrives."""
+        view, slot = self.view(self.store.view.tab), self._slots[self.store.view.tab]
+        if not view.needs_result:
+            markup.fill(slot, view.layout)
+        elif not slot.objects and (self.store.problem or self._busy):
+            markup.fill(slot, markup.html(markup.note("This view needs a result first."), "card"))
+
+    @property
+    def _busy(self) -> bool:
+        store = self.store
+        return bool(store.status == "working" and store.analysis and is_slow(store.analysis))
 
     def _refresh(self, *_: object) -> None:
         store = self.store
-        self._mount_if_independent()
+        self._mount_early()
         if store.problem or store.analysis is None:
             self._request += 1
             self._latest.cancel()
@@ -110,7 +117,7 @@ class Page:
 
     def _fail(self, message: str) -> None:
         self.store.param.update(problem=message, status="stale")
-        self._mount_if_independent()
+        self._mount_early()
 
     def _cancel(self, _: object) -> None:
         self._latest.cancel()

@@ -6,7 +6,9 @@ from itertools import dropwhile, pairwise
 
 import sdtcore as sdt
 
-_NOISE = re.compile(r"noise|new|lure|absent|foil|(?<!ab)normal", re.IGNORECASE)
+_NOISE = re.compile(r"noise|new|lure|foil|(?<!ab)normal", re.IGNORECASE)
+_DENIED = re.compile(r"absent|without|\b(not?\b|non)", re.IGNORECASE)
+_TOTAL = re.compile(r"totals?|sum|all", re.IGNORECASE)
 _SIGNAL = re.compile(r"signal|old|target|present|abnormal", re.IGNORECASE)
 _NAMED = re.compile(r"([^\d\t,;]*[^\W\d_][^\d\t,;=:]*?)[\s,;=:]*?[ \t,;=:]\[?(?= *-?\d)")
 SHAPE = (
@@ -18,12 +20,17 @@ SHAPE = (
 def pasted(text: str, cells: list[list[str]], row: int | None = None) -> list[list[str]]:
     """The new cells. A single row replaces `row`, the one that it was pasted into."""
     lines = [line for line in text.splitlines() if line.strip() and not re.match(r"\s*K\s*=", line)]
+    lines = [line for line in lines if not _TOTAL.fullmatch(_named(line)[0])]
     if len(lines) == 1 and row is not None:
         return _with_row(lines[0], cells, row)
     split = [sdt.split_row(line) for line in lines]
     # Three lines that each start with a label and hold two counts are categories, not rows.
-    upright = (
-        len(lines) == 3 and all(_named(line)[0] for line in lines) and _are_counts(split[0][1:])
+    upright = len(lines) == 3 and all(
+        len(cells) == 3
+        and not cells[0].isdecimal()
+        and cells[1].isdecimal()
+        and not _row_called(cells[0])
+        for cells in split
     )
     if (len(lines) > 3 or upright) and {len(cells) for cells in split} <= {2, 3}:
         lines = ["\t".join(column) for column in zip(*(["", *r][-3:] for r in split), strict=True)]
@@ -37,6 +44,10 @@ def pasted(text: str, cells: list[list[str]], row: int | None = None) -> list[li
         labels = sdt.split_row(lines[0])[-len(first) :]
         if len(labels) != len(first) or _are_counts(labels):
             raise sdt.DataError(SHAPE)
+        if _TOTAL.fullmatch(labels[-1]) and len(labels) > 2:
+            labels, first, second = labels[:-1], first[:-1], second[:-1]
+    elif len(first) > 2 and all(map(_ends_in_its_sum, (first, second))):
+        raise sdt.DataError("The last column is the sum of the others. Paste without it.")
     return _padded(labels, first, second)
 
 
@@ -62,14 +73,21 @@ def _named(line: str) -> tuple[str, list[str]]:
 
 
 def _row_called(name: str) -> int | None:
-    # "Noise + Signal" is a signal row.
-    return 2 if _SIGNAL.search(name) else 1 if _NOISE.search(name) else None
+    # "Noise + Signal" is a signal row; "Signal absent" and "No signal" are not.
+    if _SIGNAL.search(name):
+        return 1 if _DENIED.search(name) else 2
+    return 1 if _NOISE.search(name) or name.lower() == "absent" else None
 
 
 def _are_counts(cells: list[str]) -> bool:
-    """Numbers that merely count upward are labels."""
+    """Numbers in equal steps are labels."""
     numbers = [int(cell) for cell in cells if cell.isdecimal() and len(cell) < 12]
-    return len(numbers) == len(cells) and any(b != a + 1 for a, b in pairwise(numbers))
+    return len(numbers) == len(cells) and len({b - a for a, b in pairwise(numbers)}) > 1
+
+
+def _ends_in_its_sum(row: list[str]) -> bool:
+    numbers = [int(cell) for cell in row if cell.isdecimal() and len(cell) < 12]
+    return len(numbers) == len(row) and sum(numbers[:-1]) == numbers[-1]
 
 
 def _padded(labels: list[str], noise: list[str], signal: list[str]) -> list[list[str]]:

@@ -146,11 +146,12 @@ def _set_scale(span: Any, axis: Any, scale: sdt.charts.Scale) -> None:
 
 
 def _wrapped(label: str) -> str:
-    """A long contrast breaks at its minus sign, and only then loses the middle of each half."""
+    """A long contrast breaks at its sign, and only then loses the middle of each half."""
     if len(label) <= _LONGEST_TICK:
         return label
     half = _LONGEST_TICK // 2
-    lines = label.replace(" - ", "\n- ", 1).split("\n", 1)
+    sign = "×" if " × " in label else "-"
+    lines = label.replace(f" {sign} ", f"\n{sign} ", 1).split("\n", 1)
     return "\n".join(x if len(x) <= 2 * half else f"{x[:half]}…{x[-half:]}" for x in lines)
 
 

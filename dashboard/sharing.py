@@ -40,7 +40,7 @@ class Sharing:
         except sdt.DataError:
             link = ""
             self.shell.notice = "This study is too large to survive a reload. Save it as a file."
-        unfinished = store.cells if store.table_problem else None
+        unfinished = store.cells if store.problem and not store.study else None
         shown = bool(link) and store.analysis.table is not None
         self.shell.kept = {"link": link, "cells": unfinished, "shown": shown}
 

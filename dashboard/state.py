@@ -48,7 +48,7 @@ class Store(param.Parameterized):
     )
     faults = param.Dict({}, doc="For each setting whose controls hold something invalid, why")
 
-    analysis = param.Parameter(None, doc="The last valid one")
+    analysis = param.Parameter(None, doc="Of the last valid value of each input")
     table_problem = param.String("", doc="Why the cells are not a table")
     problem = param.String("", doc="Why there is no result for the inputs shown")
     result = param.Parameter(None, doc="The latest `Result`, which may be out of date")
@@ -62,7 +62,7 @@ class Store(param.Parameterized):
         self.view = ViewState()
         # One observer's file, whose account of skipped rows applies while the cells still match.
         self._imported: sdt.Study | None = None
-        self._earlier: deque[tuple[list, sdt.Study | None]] = deque(maxlen=20)
+        self._earlier: deque[dict[str, Any]] = deque(maxlen=20)
 
     @property
     def categories(self) -> int:
@@ -96,7 +96,7 @@ class Store(param.Parameterized):
             if analysis.method != "auto":
                 name = type(analysis.method).__name__.lower()
                 values |= {"method": name, name: analysis.method}
-        self._remember()
+        self._remember(*INPUTS)
         self._note_source(analysis)
         with param.parameterized.batch_call_watchers(self):
             self.param.update(**values)
@@ -111,10 +111,12 @@ class Store(param.Parameterized):
             self.replace_data(cells_of(table) if table else self.cells, None if table else data)
             self.view.param.update(tab=tab or self.view.tab, participant="")
 
-    def replace_data(self, cells: list, study: Any = None, undoable: bool = True) -> None:
+    def replace_data(self, cells: list, study: Any = None) -> None:
         """Settings that do not apply to the new data return to their defaults."""
-        if undoable:
-            self._remember()
+        self._remember("cells", "study")
+        self._set_data(cells, study)
+
+    def _set_data(self, cells: list, study: Any) -> None:
         categories = study.categories if study else len(cells[0])
         values: dict[str, Any] = {"cells": cells, "study": study}
         if categories != self.categories or bool(study) != bool(self.study):
@@ -128,8 +130,13 @@ class Store(param.Parameterized):
         self.param.update(**values)
 
     def undo(self) -> None:
+        """Opening an analysis replaced the settings too, so undoing that restores them."""
         if self._earlier:
-            self.replace_data(*self._earlier.pop(), undoable=False)
+            earlier = self._earlier.pop()
+            if "prior" in earlier:
+                self.param.update(**earlier | {"faults": {}})
+            else:
+                self._set_data(**earlier)
 
     def choose_model(self, model: str) -> None:
         self.param.update(model=model, metropolis=self._untuned(), faults=self._without("start"))
@@ -152,11 +159,12 @@ class Store(param.Parameterized):
         return {name: message for name, message in self.faults.items() if name != fault}
 
     def _untuned(self) -> sdt.Metropolis:
+        self.view.width_factor = 1.0
         return replace(self.metropolis, widths=None, start=None)
 
-    def _remember(self) -> None:
+    def _remember(self, *names: str) -> None:
         if self.status != "empty":
-            self._earlier.append((self.cells, self.study))
+            self._earlier.append({name: getattr(self, name) for name in names})
 
     @param.depends(*INPUTS, watch=True)
     def _derive(self) -> None:
@@ -165,11 +173,12 @@ class Store(param.Parameterized):
             data = self.study or sdt.Counts(self.cells[1], self.cells[2], self.cells[0])
         except sdt.DataError as error:
             table_problem = problem = str(error)
-        if not problem:
-            try:
-                analysis = self._analysis(data)
-            except sdt.DataError as error:
-                problem = str(error)
+            data = analysis and analysis.table
+        # Whatever is valid goes into the analysis, so that a reload keeps it.
+        try:
+            analysis = self._analysis(data) if data else analysis
+        except sdt.DataError as error:
+            problem = problem or str(error)
         self.param.update(
             analysis=analysis,
             table_problem=table_problem,

@@ -35,7 +35,9 @@ class Grid:
                 store(self, **{name: number(name, value, -FARTHEST, FARTHEST)})
         for axis, low, high in ("mu", self.mu_min, self.mu_max), ("k", self.k_min, self.k_max):
             if low is not None and high is not None and high - low < 1e-9:
-                raise DataError(f"{axis}_min ({low:g}) must be below {axis}_max ({high:g}).")
+                raise DataError(
+                    f"The grid cannot run from {low:g} to {high:g}: {axis}_min must be below {axis}_max."
+                )
 
 
 @dataclass(frozen=True)

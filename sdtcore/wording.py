@@ -93,22 +93,28 @@ def direction(row: Any, reference: float) -> int:
     return int(above) - int(below)
 
 
+def readable_row(row: Any, columns: Sequence[str], fewest: int = 3) -> dict[str, str]:
+    """These columns and the interval as text. An end that the data leave open gets no number."""
+    digits, bounds = digits_for(row, fewest), row["data_bounds"]
+    layout = "{}" if bounds == "both" else "({})"
+    text = {column: layout.format(decimal(row[column], digits)) for column in columns}
+    for end, side in ("lower", "below"), ("upper", "above"):
+        text[end] = decimal(row[end], digits) if bounds in ("both", side) else SET_BY_PRIOR
+    return text
+
+
 def readable(summary: pd.DataFrame) -> pd.DataFrame:
-    """A summary as text. An end that the data leave open is named, not given as a number."""
-    rows = []
+    """A summary as text."""
+    rows, sampled = [], summary["ess"].notna().any()
     for row in summary.to_dict("records"):
-        digits, bounds = digits_for(row, fewest=3), row["data_bounds"]
-        text = {c.capitalize(): decimal(row[c], digits) for c in ("median", "mean", "mode")}
-        text["SD"] = decimal(row["sd"], digits)
-        if bounds != "both":
-            text = {column: f"({value})" for column, value in text.items()}
-        for end, side in ("lower", "below"), ("upper", "above"):
-            limited = bounds in ("both", side)
-            text[end.capitalize()] = decimal(row[end], digits) if limited else SET_BY_PRIOR
-        if summary["ess"].notna().any():
+        text = readable_row(row, ["median", "mean", "mode", "sd"])
+        if sampled:
             text |= {"ESS": decimal(row["ess"], 0), "R-hat": decimal(row["rhat"], 3)}
         rows.append(text)
-    return pd.DataFrame(rows, index=summary.index)
+    titles = {"sd": "SD"} | {
+        c: c.capitalize() for c in ("median", "mean", "mode", "lower", "upper")
+    }
+    return pd.DataFrame(rows, index=summary.index).rename(columns=titles)
 
 
 def listing(items: Sequence[str], most: int = 6) -> str:

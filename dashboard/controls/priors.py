@@ -65,7 +65,7 @@ class TablePrior:
             part: markup.box("fields lead", *(control.widget for control in controls))
             for part, controls in self._parts.items()
         }
-        self.layout = markup.box("stack", self._name.widget, *self._rows.values())
+        self.layout = markup.box("stack")
         store.param.watch(self._follow, "changed")
         self._follow()
 
@@ -73,7 +73,8 @@ class TablePrior:
         store, name = self._store, self._store.prior.name
         names = [n for n in sdt.PRIORS if n != "uniform-rates" or store.categories == 2]
         self._name.show(name, options={_NAMES[n]: n for n in dict.fromkeys([*names, name])})
-        self._rows["sigma"].visible = store.unequal
+        rows = (row for part, row in self._rows.items() if part != "sigma" or store.unequal)
+        markup.fill(self.layout, self._name.widget, *rows)
         for part, (family, *boxes) in self._parts.items():
             if f"prior {part}" in store.faults:
                 continue

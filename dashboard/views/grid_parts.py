@@ -18,14 +18,13 @@ class GridParts:
         self._size = LogSlider("N_g", 3, sdt.limits.GRID_STEPS, self._resize, whole=True)
         boxes = {name: {"label": label, "step": 0.1} for name, label in _BOUNDS.items()}
         self._bounds = Fields(store, "grid", boxes, method="grid").widgets
-        self._reset = button("Find the bounds for me", self._free_bounds)
         self.controls = markup.box(
             "stack",
             markup.html(markup.heading("Grid size", "grid")),
             self._size.widget,
             markup.html(markup.heading("Bounds")),
             markup.box("fields", *self._bounds),
-            markup.box("row", self._reset),
+            markup.box("row", button("Find the bounds for me", self._free_bounds)),
         )
         self._plots = [
             Plot(term, height=SHORT) for term in ("joint", "posterior", "grid_error", "posterior")
@@ -48,9 +47,7 @@ class GridParts:
         return sdt.charts.joint(fit), d_prime, sdt.teaching.error_by_size(fit), k
 
     def draw(self, fit: Any, *charts: sdt.charts.Chart) -> None:
-        grid = self._store.grid
-        self._size.show(grid.n)
-        self._reset.disabled = grid == sdt.Grid(grid.n)
+        self._size.show(self._store.grid.n)
         for box, bound in zip(self._bounds, fit.run.bounds.values(), strict=True):
             box.placeholder = f"{bound:.6g} (found)"
         for plot, chart in zip(self._plots, charts, strict=True):

@@ -27,6 +27,8 @@ _LENGTHS: dict[str, dict[str, Any]] = {
 
 class MethodView(View):
     follows = ("parameter", "window")
+    # A setting that prevents a fit is corrected here.
+    needs_result = False
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)

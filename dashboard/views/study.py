@@ -64,17 +64,14 @@ def measures_of(fit: Any) -> dict[str, str]:
 def _contrast_table(result: Result, measure: str) -> str:
     every = result.fit.contrasts(*result.intervals)
     found = every[every["measure"] == measure]
-    rows = [
-        [
-            escape(row["contrast"]),
-            *(
-                sdt.wording.decimal(row[c], sdt.wording.digits_for(row))
-                for c in ("median", "lower", "upper")
-            ),
-            escape(sdt.wording.probability(row["probability_of_direction"]).removeprefix("= ")),
-        ]
-        for row in found.head(_MOST_ROWS).to_dict("records")
-    ]
+    rows = []
+    for row in found.head(_MOST_ROWS).to_dict("records"):
+        text = sdt.wording.readable_row(row, ["median"], fewest=2).values()
+        certainty = sdt.wording.probability(row["probability_of_direction"]).removeprefix("= ")
+        limited = row["data_bounds"] == "both"
+        rows.append(
+            [escape(row["contrast"]), *text, escape(certainty if limited else f"({certainty})")]
+        )
     ends = (markup.term(end, "interval") for end in ("Lower", "Upper"))
     header = [
         "",
@@ -83,7 +80,8 @@ def _contrast_table(result: Result, measure: str) -> str:
         markup.term("Probability of direction", "direction"),
     ]
     title = markup.heading(f"Differences in {sdt.wording.symbol(measure)}", "contrast")
-    return title + markup.table(header, rows) + _more(len(found))
+    open_ends = markup.note(sdt.wording.OPEN_END_NOTE) * int((found["data_bounds"] != "both").any())
+    return title + markup.table(header, rows) + open_ends + _more(len(found))
 
 
 def _more(rows: int) -> str:

@@ -1,5 +1,6 @@
 """Plots of a study: its contrasts, its conditions and its participants."""
 
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,7 @@ import pandas as pd
 
 from sdtcore import wording
 from sdtcore.charts import chart
-from sdtcore.charts.chart import CRITERION, INK, POSTERIOR, PRIOR, Chart, Layer, Scale
+from sdtcore.charts.chart import CRITERION, POSTERIOR, PRIOR, Chart, Layer, Scale
 from sdtcore.charts.model import CHANCE, RATE_SCALES, curve_with_band
 from sdtcore.hierarchy.quantities import compared_measures
 from sdtcore.hierarchy.result import StudyFit
@@ -89,13 +90,6 @@ def participants(
         layers = (
             _intervals(alone, PRIOR, level, interval, -offset, "separate", labels, **style) + layers
         )
-        open_ended = alone[alone["data_bounds"].notna() & (alone["data_bounds"] != "both")]
-        if len(open_ended):
-            height = len(rows) - open_ended.index - offset
-            legend = "separate, set by the prior"
-            layers.append(
-                chart.points(open_ended["median"], height, INK, marker="x", legend=legend)
-            )
         ends += [alone["lower"], alone["upper"]]
     return Chart(
         f"Each participant's {name}",
@@ -124,27 +118,26 @@ def _intervals(
             labels or ["median"] * len(rows), rows.to_dict("records"), strict=True
         )
     ]
-    bar_legend = "" if legend else wording.interval_name(level, interval)
-    bars = rows["lower"], height, rows["upper"], height
-    return [
+    # Each bar is two halves, out from the median. A half that only the prior ends is dashed.
+    ends = np.r_[rows["lower"], rows["upper"]]
+    bounds = rows["data_bounds"].fillna("both")
+    limited = np.r_[bounds.isin(["both", "below"]), bounds.isin(["both", "above"])]
+    medians, heights, both_keys = np.tile(rows["median"], 2), np.tile(height, 2), [*keys] * 2
+    names = {
+        True: "" if legend else wording.interval_name(level, interval),
+        False: "set by the prior",
+    }
+    bars = [
         chart.segments(
-            *bars,
-            colour,
-            size=0.6 if dense else 2.5,
-            alpha=0.35 if dense else 1,
-            keys=keys,
-            legend=bar_legend,
-        ),
-        chart.points(
-            rows["median"],
-            height,
-            colour,
-            size=3 if dense else 8,
-            keys=keys,
-            text=tips,
-            legend=legend or "median",
-        ),
-    ]
+            medians[half], heights[half], ends[half], heights[half], colour, legend=names[solid],
+            size=0.6 if dense else 2.5 if solid else 1.2, alpha=0.35 if dense else 1,
+            dashed=not solid, keys=list(compress(both_keys, half)),
+        )
+        for solid in names
+        if (half := limited == solid).any()
+    ]  # fmt: skip
+    style: dict[str, Any] = {"size": 3 if dense else 8, "legend": legend or "median"}
+    return [*bars, chart.points(rows["median"], height, colour, keys=keys, text=tips, **style)]
 
 
 def _named_rows(labels: list[str]) -> Scale:

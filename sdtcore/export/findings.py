@@ -131,23 +131,29 @@ def _study(fit: StudyFit, row: Callable[[str], Record], interval: str) -> Iterat
     if 1 < len(fit.cells) <= _MOST_LISTED:
         cells = (f"{stated(measure, row(in_cell(measure, c)))} in “{c}”" for c in fit.cells)
         yield f"By condition, {wording.listing(list(cells), _MOST_LISTED)}."
+    if missing := [f"“{fit.design.label(cell)}”" for cell in fit.design.missing]:
+        yield (
+            f"There were no data for {wording.listing(missing)}, so each contrast below uses only "
+            "the levels of other factors at which all of its cells exist."
+        )
     yield from _contrasts(fit, row)
     if (spread := f"sd({'mu' if fit.model == 'unequal' else 'd_prime'})") in fit.draws:
         yield f"Between participants, the {stated(spread, row(spread)).replace(' = ', ' was ')}."
 
 
 def _contrasts(fit: StudyFit, row: Callable[[str], Record]) -> Iterator[str]:
-    """Main effects and interactions: all of a measure's, or a count. None is picked by its size."""
+    """Main effects and interactions: all of a measure's, or a count and those that are clear."""
     main = [c for c in fit.draws.contrasts if not c.given] or fit.draws.contrasts
     for measure, family in (fit.sensitivity, "sensitivity"), (fit.bias, "bias"), ("sigma", "sigma"):
         named = {in_cell(m, c.label): c for m, _, c in fit.draws.compared(main) if m == measure}
         if len(named) > (_MOST_LISTED if family == "sensitivity" else _MOST_MINOR):
-            clear = sum(wording.direction(row(name), 0) != 0 for name in named)
+            clear = [name for name in named if wording.direction(row(name), 0)]
             yield (
-                f"Of the {len(named):,} contrasts in {_FAMILIES[family][0]}, {clear or 'none'} had "
-                "an interval that excluded zero (see the table of contrasts)."
+                f"Of the {len(named):,} contrasts in {_FAMILIES[family][0]}, "
+                f"{len(clear) or 'none'} had an interval that excluded zero (see the table of "
+                "contrasts; the intervals are not adjusted for their number)."
             )
-            continue
+            named = {name: named[name] for name in clear if len(clear) <= _MOST_LISTED}
         for name, contrast in named.items():
             found = row(name)
             estimate = stated(name, found, name=f"Δ{wording.symbol(measure)}")

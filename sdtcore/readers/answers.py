@@ -168,7 +168,9 @@ def _tally_in(reading: Reading, column: Column, rows: Mask) -> Counter[str]:
 def _nearly_halves(no: Counter[str], yes: Counter[str]) -> bool:
     """Whether the values all but give the answer away, as no measure of confidence would."""
     fewer = min(no.total(), yes.total())
-    return fewer >= _FEW_TRIALS and len(no | yes) > 3 and (no & yes).total() < fewer / 10
+    # A scale with a midpoint has one value that goes with both answers.
+    apart = (no & yes).total() < fewer / 10 or len(no & yes) == 1 < min(len(no), len(yes)) - 1
+    return fewer >= _FEW_TRIALS and len(no | yes) > 3 and apart
 
 
 def _halves(no: list[str], yes: list[str]) -> int:

@@ -88,23 +88,22 @@ def _review_files(
 def _with_shared_noise(reading: Reading, rows: list[Row], index: int, factor: str) -> list[Row]:
     """Noise rows with no level, or with one of their own, serve every level of the factor."""
     noise, signal = ({row.cell[index] for row in rows if row.stimulus == kind} for kind in KINDS)
-    shared = noise - signal if signal - noise - {""} and not reading.sheet.is_tidy else set()
-    if shared or ("" in noise and "" not in signal):
+    # Where levels have noise trials of their own, a blank or odd level is a slip in the file.
+    # Taking it as shared would give every level the same criteria.
+    sharing = not (noise & signal) - {""} and signal != {""}
+    shared = (noise & {""} if reading.sheet.is_tidy else noise) if sharing else set()
+    if shared:
         own = f" ({words.quoted(sorted(filter(None, shared)))})" if any(shared) else ""
         reading.note(
             f"Noise trials{own} belong to no level of {words.quoted(factor)}, "
             "so all its levels share them."
         )
-    if "" in signal:
-        reading.note(f"Signal trials with nothing in {words.quoted(factor)} are “{BLANK_LEVEL}”.")
-    # Where noise trials have levels like any other, a blank is a level that was not recorded.
-    unrecorded = "" in signal and not signal - noise
+    if "" in signal | (noise - shared):
+        reading.note(f"Trials with nothing in {words.quoted(factor)} are “{BLANK_LEVEL}”.")
 
     def level(row: Row) -> str | None:
         value = row.cell[index]
-        if row.stimulus == "noise" and (value in shared or (value == "" and not unrecorded)):
-            return None
-        return value or BLANK_LEVEL
+        return None if row.stimulus == "noise" and value in shared else value or BLANK_LEVEL
 
     return [r._replace(cell=(*r.cell[:index], level(r), *r.cell[index + 1 :])) for r in rows]
 

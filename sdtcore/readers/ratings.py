@@ -112,6 +112,16 @@ def _numeric_steps(reading: Reading, column: Column, values: Sequence[str]) -> l
     strays = 0 if column.ordered else len(numbers)
     if parsed.count(None) > strays or not numbers:
         return None
+    worded = {value for value, number in zip(values, parsed, strict=True) if number is None}
+    # Values such as BI-RADS 4A, or any that are common, are steps of the scale and not slips.
+    common = worded and reading.live[column.where(worded.__contains__)].sum() > max(
+        3, reading.size / 20
+    )
+    if common or any(re.fullmatch(r"\d+ ?[a-cA-C+-]", value) for value in worded):
+        problem = f"{words.quoted(column.name)} mixes numbers with {words.quoted(sorted(worded))}."
+        raise Question(
+            f"{problem} List the values that are on the scale, in order.", "scale", sorted(values)
+        )
     declared = {n for code in column.labels if (n := words.number(code)) is not None}
     steps = sorted(numbers | declared)
     if not column.ordered:

@@ -37,7 +37,7 @@ def test_the_paragraph_gives_the_design_exclusions_and_contrasts(publication):
     text, row = publication.paragraph.text, publication.fit.summary().loc["d_prime[2 - 1]"]
     for part in (
         "from 12 participants, on 4,800 noise and 4,800 signal trials",
-        "dose (1 and 2) varied within participants",
+        "dose (“1” and “2”) varied within participants",
         "A further 1 participant was excluded ('12\")",
         "40 of the 10,440 rows of data (practice: 40)",
         "not over items or cases",

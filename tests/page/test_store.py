@@ -21,3 +21,22 @@ def test_settings_that_no_longer_apply_return_to_their_defaults():
     )
     store.analyse(ratings := sdt.Counts([8, 2, 1], [3, 7, 9]))
     assert store.analysis == sdt.Analysis(ratings, seed=4)
+
+
+def test_undo_brings_back_the_settings_that_an_example_replaced():
+    store, mine = Store(), sdt.Analysis(sdt.Counts([8, 2, 1], [3, 7, 9]), "equal", "flat")
+    store.open(mine)
+    store.open(sdt.Analysis(sdt.simulate_study(participants=3)))
+    store.undo()
+    assert store.analysis == mine
+
+
+def test_valid_changes_reach_the_saved_analysis_while_something_else_is_wrong():
+    store = Store()
+    store.open(sdt.Analysis(sdt.Counts([8, 2], [3, 7])))
+    store.amend("grid", lambda: sdt.Grid(1))
+    store.replace_data([["No", "Yes"], ["9", "2"], ["3", "7"]])
+    store.replace_data([["No", "Yes"], ["", "2"], ["3", "7"]])
+    store.prior = sdt.PRIORS["flat"]
+    assert store.status == "stale"
+    assert store.analysis == sdt.Analysis(sdt.Counts([9, 2], [3, 7]), prior="flat")

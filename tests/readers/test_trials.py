@@ -232,3 +232,25 @@ def test_radiology_scale(read_text):
     assert read_text(rated([0, 3, 17, 40], [55, 99, 100])).categories == 101
     with pytest.raises(DataError, match="128"):
         read_text(rated(range(100), range(100, 200)))
+
+
+def test_one_blank_condition_does_not_make_the_noise_trials_shared(read_text):
+    rows = [f"{cue},{truth},{said}" for cue in "ab" for truth in "01" for said in "0011"]
+    study = read_text("\n".join(["condition,stimulus,response", *rows, ",0,1"]))
+    assert {row.cell for row in study.rows} == {("a",), ("b",), ("(blank)",)}
+    assert [table.noise for table in study.tables.values()] == [(2, 2), (2, 2)]
+
+
+def test_lettered_steps_are_asked_about_and_never_dropped(read_text, totals):
+    steps = ["1", "2", "3", "4A", "4B", "5"]
+    text = "\n".join(["truth,rating", *(f"{t},{step}" for t in "01" for step in steps), "1,5"])
+    with pytest.raises(Question, match="mixes numbers with “4A”"):
+        read_text(text)
+    assert totals(read_text(text, scale=steps)) == ([1] * 6, [1, 1, 1, 1, 1, 2])
+
+
+def test_a_whole_scale_with_a_midpoint_is_not_folded_as_confidence(read_text):
+    answers = [("new", step) for step in (1, 2, 3, 4, 4)] + [("old", step) for step in (4, 4, 5, 6)]
+    rows = [f"{truth},{said},{step}" for truth in ("old", "new") for said, step in answers * 6]
+    with pytest.raises(Question, match="name it as the rating"):
+        read_text("\n".join(["stimulus,response,confidence", *rows]))
