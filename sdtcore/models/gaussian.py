@@ -78,35 +78,37 @@ class Gaussian:
 
         return Target(layout.smooth, layout.log_ratio, work, self._guess(work), constrain)
 
+    def _landmarks(self) -> tuple[int, int, int]:
+        """The anchor, origin and pivot of the free coordinates; -1 where there is none."""
+        counts = self.table.array
+        # The criterion that splits a row most evenly is the one that the row pins down best.
+        below, trials = counts.cumsum(1)[:, :-1], counts.sum(1)
+        evenness = below * (trials[:, None] - below)
+        splits = evenness.any(1)
+        anchor, pivot = (_middle(np.flatnonzero(row == row.max())) for row in evenness)
+        if not splits[0]:
+            anchor = pivot if splits[1] else min(int(counts[0].argmax()), len(below[0]) - 1)
+        if not splits[1] or isinstance(self.prior.mu, Uniform):
+            pivot = -1
+        if not splits[0] and self.prior.criteria == EvidenceScaled():
+            # The odds that a row's mean lies outside the category of its 100 trials are 2^-100.
+            for row in np.flatnonzero(~splits & (trials >= 100)):
+                return int(counts[row].argmax()), int(row), pivot
+        return anchor, -1, pivot
+
     def _work(self) -> Floats:
         counts, size = self.table.array, self.table.categories
         work = np.zeros((layout.WORK_ROWS, max(size + 1, layout.SETTINGS_SIZE)))
         work[: layout.SIGNAL + 1, :size] = counts
-        # The criterion that splits a row most evenly is the one that the row pins down best.
-        below = counts.cumsum(1)[:, :-1]
-        evenness = below * (counts.sum(1, keepdims=True) - below)
-        splits = evenness.any(1)
-        anchor, pivot = (_middle(np.flatnonzero(row == row.max())) for row in evenness)
-        # The odds that the noise mean lies outside a category with all these trials are 2^-100.
-        from_zero = (
-            not splits[0] and counts[0].sum() >= 100 and self.prior.criteria == EvidenceScaled()
-        )
-        if from_zero:
-            anchor = int(counts[0].argmax())
-        elif not splits[0]:
-            anchor = pivot if splits[1] else min(int(counts[0].argmax()), size - 2)
-        if not splits[1] or isinstance(self.prior.mu, Uniform):
-            pivot = -1
-        gaps = np.arange(size - 1)
-        category = np.where(gaps < anchor, gaps + 1, gaps)
-        used = np.flatnonzero(counts[0])
-        beyond_noise = (category < used[0]) | (category > used[-1])
-        work[layout.IN_SIGMAS, : size - 1] = (
-            self.unequal & beyond_noise & (gaps != anchor) & ~(from_zero & (gaps == anchor - 1))
-        )
+        anchor, origin, pivot = self._landmarks()
+        index, used = np.arange(size - 1), np.flatnonzero(counts[0])
+        category = np.where(index < anchor, index + 1, index)
+        in_sigmas = (category < used[0]) | (category > used[-1])
+        in_sigmas[max(anchor - (origin >= 0), 0) : anchor + 1] = origin == layout.SIGNAL
+        work[layout.IN_SIGMAS, : size - 1] = self.unequal & in_sigmas
         sigma, criteria = self.prior.sigma if self.unequal else None, self.prior.criteria
         work[layout.SETTINGS, : layout.SETTINGS_SIZE] = (
-            *(size, self.unequal, anchor, from_zero, pivot),
+            *(size, self.unequal, anchor, origin, pivot),
             *_moments(self.prior.mu), *_bounds(self.prior.mu),
             *_moments(sigma), *np.maximum(_bounds(sigma), 0),
             *_moments(criteria), *_bounds(criteria),
@@ -124,10 +126,10 @@ class Gaussian:
         mu = float(np.average(z[0] - z[1], weights=1 / (1 / weights).sum(0)))
         gaps = np.average(np.diff(z), axis=0, weights=np.sqrt(weights[:, 1:] * weights[:, :-1]))
         criteria = np.log(np.maximum(gaps, 1e-12))
-        if settings[layout.FROM_ZERO]:
+        if (origin := int(settings[layout.ORIGIN])) >= 0:
             inner = np.arange(max(anchor - 1, 0), min(anchor + 1, z.shape[1]))
             outer = criteria[: inner[0]], criteria[inner[-1] :]
-            criteria = np.r_[outer[0], np.log(np.abs(z[0, inner])), outer[1]]
+            criteria = np.r_[outer[0], np.log(np.abs(z[origin, inner])), outer[1]]
         else:
             criteria = np.insert(criteria, anchor, _free(z[0, anchor], self.prior.criteria))
         return np.r_[

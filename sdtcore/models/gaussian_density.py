@@ -3,7 +3,7 @@
 The free coordinates are chosen so that what the data pin down is close to a straight line:
 
 - one criterion, the anchor, is a coordinate itself, and the others follow by log gaps;
-- when many noise trials all fall in one category, the log gaps instead run outward from zero;
+- when a row's many trials all fall in one category, the gaps instead run out from that row's mean;
 - a gap that only signal trials reach is measured in units of sigma;
 - mu is replaced by the z-score of one criterion, the pivot, in the signal distribution.
 """
@@ -21,9 +21,10 @@ from sdtcore.samplers.target import density_ratio, smooth_density
 # Rows of the work array. The first four are given; the rest are scratch space.
 NOISE, SIGNAL, IN_SIGMAS, SETTINGS, CRITERIA, PULL, SIGNAL_PULL, STRETCH, SQUASH, ROOM = range(10)
 WORK_ROWS = 10
-# Entries of the SETTINGS row. A flat prior has precision 0, and an unbounded one infinite bounds.
+# Entries of the SETTINGS row. ORIGIN is the row from whose mean the gaps run, or -1.
+# A flat prior has precision 0, and an unbounded one infinite bounds.
 (
-    CATEGORIES, UNEQUAL, ANCHOR, FROM_ZERO, PIVOT,
+    CATEGORIES, UNEQUAL, ANCHOR, ORIGIN, PIVOT,
     MU_MEAN, MU_PRECISION, MU_LOWER, MU_UPPER,
     SIGMA_MEAN, SIGMA_PRECISION, SIGMA_LOWER, SIGMA_UPPER,
     K_MEAN, K_PRECISION, K_LOWER, K_UPPER,
@@ -103,10 +104,10 @@ def _between(free: float, lower: float, upper: float) -> tuple[float, float, flo
 
 
 @inlined
-def _outward(step: int, anchor: int, from_zero: int) -> tuple[int, int, bool]:
+def _outward(step: int, anchor: int, from_mean: int) -> tuple[int, int, bool]:
     """The criterion placed at this step, its side of the anchor, and whether it follows another."""
-    i, side = (anchor - 1 - step, -1) if step < anchor else (step + 1 - from_zero, 1)
-    return i, side, not (from_zero and anchor - 1 <= i <= anchor)
+    i, side = (anchor - 1 - step, -1) if step < anchor else (step + 1 - from_mean, 1)
+    return i, side, not (from_mean and anchor - 1 <= i <= anchor)
 
 
 @smooth_density
@@ -114,7 +115,11 @@ def smooth(free: Floats, gradient: Floats, work: Floats) -> float:
     """Leaves mu, sigma and the criteria in work[CRITERIA], the criteria first."""
     settings = work[SETTINGS]
     size, first = int(settings[CATEGORIES]) - 1, 1 + int(settings[UNEQUAL])
-    anchor, from_zero, pivot = int(settings[ANCHOR]), int(settings[FROM_ZERO]), int(settings[PIVOT])
+    anchor, from_mean, pivot = (
+        int(settings[ANCHOR]),
+        int(settings[ORIGIN] >= 0),
+        int(settings[PIVOT]),
+    )
     criteria, pull = work[CRITERIA, :size], work[PULL]
 
     sigma, sigma_stretch, sigma_bend = 1.0, 1.0, 0.0
@@ -126,14 +131,18 @@ def smooth(free: Floats, gradient: Floats, work: Floats) -> float:
             free[1], settings[SIGMA_LOWER], settings[SIGMA_UPPER]
         )
     anchor_stretch, anchor_bend = 1.0, 0.0
-    if not from_zero:
+    if not from_mean:
         criteria[anchor], anchor_stretch, anchor_bend = _between(
             free[first + anchor], settings[K_LOWER], settings[K_UPPER]
         )
+    mu, mu_stretch, mu_bend = 0.0, sigma, 0.0
+    if pivot < 0:
+        mu, mu_stretch, mu_bend = _between(free[0], settings[MU_LOWER], settings[MU_UPPER])
+    origin = mu if settings[ORIGIN] == SIGNAL else 0.0
     total, jacobian = 0.0, sigma_stretch * anchor_stretch
-    for step in range(size - 1 + from_zero):
-        i, side, follows = _outward(step, anchor, from_zero)
-        inner = criteria[i - side] if follows else 0.0
+    for step in range(size - 1 + from_mean):
+        i, side, follows = _outward(step, anchor, from_mean)
+        inner = criteria[i - side] if follows else origin
         bound = settings[K_UPPER] if side > 0 else settings[K_LOWER]
         per_room = 1 / (side * (bound - inner))
         gap = math.exp(free[first + i]) * (sigma if work[IN_SIGMAS, i] else 1.0)
@@ -144,9 +153,7 @@ def smooth(free: Floats, gradient: Floats, work: Floats) -> float:
         if not 1e-100 < jacobian < 1e100:
             total, jacobian = total + math.log(jacobian), 1.0
     if pivot >= 0:
-        mu, mu_stretch, mu_bend = criteria[pivot] + sigma * free[0], sigma, 0.0
-    else:
-        mu, mu_stretch, mu_bend = _between(free[0], settings[MU_LOWER], settings[MU_UPPER])
+        mu = criteria[pivot] + sigma * free[0]
     work[CRITERIA, size], work[CRITERIA, size + 1] = mu, sigma
 
     slope = 1 / sigma
@@ -161,19 +168,21 @@ def smooth(free: Floats, gradient: Floats, work: Floats) -> float:
         by_log_sigma -= signal_pull * (criteria[i] - mu)
 
     # The chain rule, through the coordinates in the reverse of the order above.
-    gradient[0] = by_mu * mu_stretch + mu_bend
     if pivot >= 0:
         pull[pivot] += by_mu
         by_log_sigma += by_mu * sigma * free[0] + 1
-    for step in range(size - 2 + from_zero, -1, -1):
-        i, side, follows = _outward(step, anchor, from_zero)
+    for step in range(size - 2 + from_mean, -1, -1):
+        i, side, follows = _outward(step, anchor, from_mean)
         used = 1 - work[SQUASH, i]
         gradient[first + i] = side * pull[i] * work[STRETCH, i] + 1 - 2 * used
         if follows:
             pull[i - side] += pull[i] * (1 - used * used) - side * 2 * used * work[ROOM, i]
+        elif settings[ORIGIN] == SIGNAL:
+            by_mu += pull[i]
         by_log_sigma += work[IN_SIGMAS, i] * gradient[first + i]
-    if not from_zero:
+    if not from_mean:
         gradient[first + anchor] = pull[anchor] * anchor_stretch + anchor_bend
+    gradient[0] = by_mu * mu_stretch + mu_bend
     if first == 2:
         gradient[1] = by_log_sigma * slope * sigma_stretch + sigma_bend
     return total + log_prior

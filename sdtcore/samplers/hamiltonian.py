@@ -96,12 +96,16 @@ def sample(
         mixed = _mixed(run.draws)
         if (mixed and not run.diverged) or chains.effort > _EFFORT:
             break
+        # Divergences too rare to move the acceptance rate are met with half the step.
+        stubborn = run.diverged and care == len(_ACCEPTANCE) - 1
+        longest = max(chains.step / 2, _SHORTEST_STEP / 4) if stubborn else math.inf
         if run.diverged or care == 0:
             care = min(care + 1, len(_ACCEPTANCE) - 1)
         if not mixed:
             thinning *= 2
         chains.refit(free)
         chains.advance(2 * settings.warmup, aim=_ACCEPTANCE[care])
+        chains.step = min(chains.step, longest)
     return run
 
 

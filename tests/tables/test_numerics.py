@@ -24,9 +24,18 @@ def test_category_probabilities_hold_far_into_the_tails(z):
 
 @pytest.mark.parametrize("unequal", [False, True])
 @pytest.mark.parametrize("prior", ["default", "flat", "vague"])
-@pytest.mark.parametrize("noise", [[9, 4, 2, 0, 0], [0, 0, 200, 0, 0], [200, 0, 0, 0, 0]])
-def test_the_gradient_is_that_of_the_density(noise, prior, unequal):
-    target = Gaussian(sdt.Counts(noise, [0, 1, 3, 11, 2]), unequal, sdt.PRIORS[prior]).target()
+@pytest.mark.parametrize(
+    "table",
+    [
+        *(
+            sdt.Counts(noise, [0, 1, 3, 11, 2])
+            for noise in ([9, 4, 2, 0, 0], [0, 0, 200, 0, 0], [200, 0, 0, 0, 0])
+        ),
+        sdt.Counts([0, 5, 0, 0], [0, 0, 200, 0]),
+    ],
+)
+def test_the_gradient_is_that_of_the_density(table, prior, unequal):
+    target = Gaussian(table, unequal, sdt.PRIORS[prior]).target()
     size = len(target.guess)
     slope, _ = _differences(target.smooth, target.work, target.guess, np.eye(size))
     for axis, step in enumerate(np.diag(1e-7 * np.sign(slope))):

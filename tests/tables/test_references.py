@@ -137,9 +137,10 @@ def test_samplers_match_rejection_sampling_from_the_prior(prior, method):
         assert_same_distribution(fit.draws[name], exact[:, column].reshape(4, -1))
 
 
-def test_both_samplers_agree_when_all_noise_trials_share_a_category():
+@pytest.mark.parametrize("rows", [([0, 150, 0, 0], [2, 30, 20, 10]), ([0, 6, 0], [0, 0, 120])])
+def test_both_samplers_agree_when_a_row_has_one_category(rows):
     """The fast sampler has coordinates of its own for such a table."""
-    table = sdt.Counts([0, 150, 0, 0], [2, 30, 20, 10])
+    table = sdt.Counts(*rows)
     fast, slow = (
         sdt.fit(table, method=m) for m in (SAMPLERS["hamiltonian"], sdt.Metropolis(draws=200_000))
     )
