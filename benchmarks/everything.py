@@ -13,12 +13,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from tests.browser.driver import ROOT, serving
 
 import sdtcore as sdt
 from benchmarks.painting import browser_tabs, settled, slider_to_paint, to_paint
 from benchmarks.timing import print_table
 from dashboard.view_state import TABS
+from tests.browser.driver import ROOT, serving
 
 SDT = str(Path(sys.executable).with_name("sdt"))
 DATA: dict[str, Any] = {

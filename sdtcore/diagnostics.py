@@ -83,9 +83,6 @@ def _scores_by_half_rank(size: int) -> Floats:
     return ndtri((np.arange(2 * size + 1) / 2 - 3 / 8) / (size + 1 / 4))
 
 
-convergence = Convergence
-
-
 def autocorrelation(chains: Floats, lags: int) -> Floats:
     """The mean over chains, from lag 0. A chain that never moved counts as 1 at every lag."""
     with np.errstate(all="ignore"):

@@ -36,7 +36,8 @@ class Grid:
         for axis, low, high in ("mu", self.mu_min, self.mu_max), ("k", self.k_min, self.k_max):
             if low is not None and high is not None and high - low < 1e-9:
                 raise DataError(
-                    f"The grid cannot run from {low:g} to {high:g}: {axis}_min must be below {axis}_max."
+                    f"The grid cannot run from {low:g} to {high:g}: "
+                    f"{axis}_min must be below {axis}_max."
                 )
 
 

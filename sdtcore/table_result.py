@@ -91,7 +91,8 @@ class TableFit(Fit):
         if yes_no:
             no, yes = (f"“{label}”" for label in self.data.labels)
             leans = "show no clear lean", f"lean toward {no}", f"lean toward {yes}"
-            return f"{first} Responses {leans[wording.direction(other, 0)]}: {wording.estimate('c', other)}."
+            lean = leans[wording.direction(other, 0)]
+            return f"{first} Responses {lean}: {wording.estimate('c', other)}."
         if second == "auc":
             return f"{first} {wording.estimate('The area under the ROC', other)}."
         spread = ("is not clearly more or less", "is more", "is less")[wording.direction(other, 1)]

@@ -21,7 +21,6 @@ from sdtcore.checks.tabulating import (
     heading,
     p_cell,
     p_text,
-    posterior,
     posterior_clause,
     tabulate,
 )
@@ -41,7 +40,7 @@ def classical(
     if isinstance(fit, StudyFit):
         return study_classical.classical(fit, level, interval, progress)
     assert isinstance(fit, TableFit)
-    main = posterior(fit, fit.sensitivity, level, interval)
+    main = fit.estimate(fit.sensitivity, level, interval)
     area, error = empirical_auc(fit.data)
     values = {"empirical_auc": area, "empirical_auc_se": error}
     tables = {"rates": _rates_table(fit, level, interval)}
@@ -130,7 +129,7 @@ def _rates_table(fit: TableFit, level: float, interval: str) -> Table:
 
 def _yes_no_posterior(fit: TableFit, level: float, interval: str) -> dict[str, Record]:
     names = {"hit_rate": "", "false_alarm_rate": "", "d_prime": "", "c": "1", "k": "1"}
-    rows = {name: posterior(fit, name + number, level, interval) for name, number in names.items()}
+    rows = {name: fit.estimate(name + number, level, interval) for name, number in names.items()}
     beta = np.exp(np.minimum(fit.draws["log_beta1"], 50))
     return rows | {"beta": estimated(beta, level, interval, fit.data_bounds("log_beta1"))}
 
@@ -152,7 +151,7 @@ def _estimates_table(
             shown[f"{model.capitalize()} variance"] = cell(value) if fits[model] else missing
         bayesian = "—"
         if (own := own_names.get(name, name)) in fit.draws:
-            rows.append(posterior(fit, own, level, interval))
+            rows.append(fit.estimate(own, level, interval))
             bayesian = brief(rows[-1])
         text.append(shown | {f"Posterior ({fit.model})": bayesian})
     note = estimates_note(rows, level, interval)

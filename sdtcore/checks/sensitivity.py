@@ -9,7 +9,7 @@ from sdtcore.arrays import Progress
 from sdtcore.cautions import grid_resolves
 from sdtcore.checks.rates import categories_used
 from sdtcore.checks.result import Check
-from sdtcore.checks.tabulating import Record, brief, estimates_note, posterior, tabulate
+from sdtcore.checks.tabulating import Record, brief, estimates_note, tabulate
 from sdtcore.fitting import analysis_of, run
 from sdtcore.hierarchy.result import StudyFit
 from sdtcore.hierarchy.settings import STUDY_PRIORS
@@ -36,14 +36,14 @@ def prior_sensitivity(
 ) -> Check:
     """Refits under each other prior. A shift is in SDs of the fit's own posterior."""
     assert isinstance(fit, TableFit | StudyFit)
-    own = {name: posterior(fit, name, level, interval) for name in fit.headline}
+    own = {name: fit.estimate(name, level, interval) for name in fit.headline}
     used = f"{fit.prior.name} (used)"
     records = [{"prior": used, "quantity": name, **row, "shift": 0.0} for name, row in own.items()]
     unconverged = []
     for prior, refit in _refits(fit, progress):
         unconverged += [prior] * _unconverged(refit)
         for name, before in own.items():
-            row = posterior(refit, name, level, interval)
+            row = refit.estimate(name, level, interval)
             shift = (row["median"] - before["median"]) / max(before["sd"], 1e-12)
             records.append({"prior": prior, "quantity": name, **row, "shift": shift})
     others = records[len(own) :]

@@ -19,7 +19,6 @@ from sdtcore.checks.tabulating import (
     estimates_note,
     in_cell,
     p_cell,
-    posterior,
     posterior_clause,
     tabulate,
 )
@@ -44,7 +43,7 @@ def classical(fit: StudyFit, level: float, interval: str, progress: Progress | N
     missing = int((~np.isfinite(frame[own])).sum())
     stated = f"The mean {averaged_method} {name} is {cell(mean, 2)}"
     lacking = f"The {method} {name} has {NO_FINITE_ANSWER} for {missing:,} of {len(frame):,} tables"
-    bayesian = posterior_clause(fit, posterior(fit, fit.sensitivity, level, interval))
+    bayesian = posterior_clause(fit, fit.estimate(fit.sensitivity, level, interval))
     verdict = f"{lacking}; {bayesian}."
     if math.isfinite(mean):
         verdict = f"{stated}; {bayesian}." + f" {lacking}." * bool(missing)
@@ -106,7 +105,7 @@ def _conditions_table(fit: StudyFit, frame: pd.DataFrame, level: float, interval
     means |= {"ml_d_a": f"ML {name}"} if "ml_d_a" in frame else {}
     records, text = [], []
     for label, rows in frame.groupby("condition", sort=False):
-        population = posterior(fit, in_cell(fit.sensitivity, str(label)), level, interval)
+        population = fit.estimate(in_cell(fit.sensitivity, str(label)), level, interval)
         found = rows[list(means)].mean().to_dict()
         records.append({"condition": label, "participants": len(rows), **found, **population})
         shown = {"Condition": label or "All", "N": len(rows)}

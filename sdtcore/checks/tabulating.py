@@ -61,10 +61,6 @@ def estimated(draws: Floats, level: float, interval: str, data_bounds: str) -> R
     return row | {"data_bounds": data_bounds}
 
 
-def posterior(fit: Fit, quantity: str, level: float, interval: str) -> Record:
-    return estimated(fit.draws[quantity], level, interval, fit.data_bounds(quantity))
-
-
 def posterior_clause(fit: Fit, row: Record) -> str:
     """The Bayesian half of a verdict that compares sensitivity with a classical value."""
     if row["data_bounds"] == "both":

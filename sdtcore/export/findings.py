@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from sdtcore import wording
-from sdtcore.checks.tabulating import Record, in_cell, posterior
+from sdtcore.checks.tabulating import Record, in_cell
 from sdtcore.hierarchy.contrasts import Contrast
 from sdtcore.hierarchy.result import StudyFit
 from sdtcore.measures import stem
@@ -46,7 +46,7 @@ def estimates(fit: Fit, level: float, interval: str) -> Iterator[str]:
     name = wording.interval_name(level, interval)
 
     def row(quantity: str) -> Record:
-        return posterior(fit, quantity, level, interval)
+        return fit.estimate(quantity, level, interval)
 
     if isinstance(fit, StudyFit):
         yield from _study(fit, row, name)

@@ -111,7 +111,8 @@ class Publication:
 
     def everything(self, progress: Progress | None = None) -> dict[str, bytes]:
         """`files`, every figure in every format, the checks' tables, and a list of them all."""
-        charts, drawings = {name: make() for name, make in self.charts.items()}, {}
+        charts = {name: make() for name, make in self.charts.items()}
+        drawings: dict[str, dict[str, bytes]] = {}
         for name, chart in charts.items():
             if progress:
                 progress(0.8 * len(drawings) / len(charts), f"Drawing {chart.title}")

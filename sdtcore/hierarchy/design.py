@@ -1,5 +1,6 @@
 """The design of a study, read from its rows."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -91,15 +92,17 @@ class Design:
 
     @cached_property
     def _level_labels(self) -> list[dict[str, str]]:
-        """Levels carry their factor's name where two factors use the same one."""
+        """Levels carry their factor's name where they could be taken for another factor's."""
         levels = [level for factor in self.factors for level in factor.levels]
+        numeric = [factor for factor in self.factors if all(map(is_number, factor.levels))]
         return [
             {
                 level: f"{factor.name}={level}" if clash else level or "(blank)"
                 for level in factor.levels
             }
             for factor in self.factors
-            for clash in [any(levels.count(level) > 1 for level in factor.levels)]
+            for numbers in [factor in numeric and len(numeric) > 1]
+            for clash in [numbers or any(levels.count(level) > 1 for level in factor.levels)]
         ]
 
 
@@ -133,6 +136,10 @@ def design_of(study: Study) -> Design:
         left_out=tuple(row for row in rows if _place(factors, row) not in places),
         rows=tuple(kept),
     )
+
+
+def is_number(level: str) -> bool:
+    return bool(re.fullmatch(r"-?[\d.]+", level))
 
 
 def participants(places: Iterable[tuple[str, str]]) -> str:

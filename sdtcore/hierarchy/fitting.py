@@ -116,7 +116,7 @@ def _worth_more(draws: Quantities, names: tuple[str, ...], report: Callable[[flo
         ::-1
     ]:
         report(0)
-        if not diagnostics.convergence(draws[name][None]).passes().all():
+        if not diagnostics.Convergence(draws[name][None]).passes().all():
             return True
     return False
 

@@ -19,6 +19,7 @@ POOR = 0.05
 REPLICATED_COUNTS = 4_000_000
 FEWEST, MOST = 200, 1_000
 BATCH_COUNTS = 200_000
+MOST_BINS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +51,8 @@ def predictive_check(
     layout = fit.layout
     observed = _totals(layout, layout.counts)
     own, replicated, expected, totals = _replicate(fit, progress)
-    p_totals = _share(_freeman_tukey(totals, expected), _freeman_tukey(observed, expected))
+    bins = _bins(layout.counts)
+    p_totals = _share(*(_freeman_tukey(values, expected, bins) for values in (totals, observed)))
     p_participants = _share(replicated.sum(1), own.sum(1))
     people = _people_table(layout, own, replicated)
     table = _counts_table(fit, observed, expected.mean(0), totals, level)
@@ -65,6 +67,7 @@ def _replicate(fit: StudyFit, progress: Progress | None) -> list[Floats]:
     wanted = min(np.clip(REPLICATED_COUNTS // counts.size, FEWEST, MOST), len(fit.predictors))
     chosen = np.arange(wanted) * len(fit.predictors) // wanted
     trials, batch, parts = counts.sum(-1), max(1, BATCH_COUNTS // counts.size), []
+    bins = _bins(counts)
     for start in range(0, wanted, batch):
         if progress:
             progress(start / wanted, "Simulating the study again")
@@ -74,16 +77,27 @@ def _replicate(fit: StudyFit, progress: Progress | None) -> list[Floats]:
             rng.multinomial(trials.astype(np.int64), cells),
             trials[..., None] * cells,
         )
-        misfits = (_g_squared(values, expected) for values in (counts, replica))
+        misfits = (_g_squared(values, expected, bins) for values in (counts, replica))
         parts.append((*misfits, _totals(layout, expected), _totals(layout, replica)))
     return [np.concatenate(part) for part in zip(*parts, strict=True)]
 
 
-def _g_squared(counts: np.ndarray, expected: Floats) -> Floats:
+def _bins(counts: np.ndarray) -> np.ndarray:
+    """The first category of each bin. On a long scale most cells hold no trial or one, and a
+    discrepancy over those would judge the prior on the criteria's spacing, not the model."""
+    used = counts.reshape(-1, counts.shape[-1]).sum(0)
+    if len(used) <= MOST_BINS:
+        return np.arange(len(used))
+    return np.unique(MOST_BINS * (used.cumsum() - used / 2) // used.sum(), return_index=True)[1]
+
+
+def _g_squared(counts: np.ndarray, expected: Floats, bins: np.ndarray) -> Floats:
+    counts, expected = (np.add.reduceat(values, bins, -1) for values in (counts, expected))
     return 2 * xlogy(counts, counts / np.maximum(expected, 1e-290)).sum((-1, -2, -3))
 
 
-def _freeman_tukey(totals: Floats, expected: Floats) -> Floats:
+def _freeman_tukey(totals: Floats, expected: Floats, bins: np.ndarray) -> Floats:
+    totals, expected = (np.add.reduceat(values, bins, -1) for values in (totals, expected))
     return ((np.sqrt(totals) - np.sqrt(expected)) ** 2).reshape(len(expected), -1).sum(1)
 
 

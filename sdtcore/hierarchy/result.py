@@ -3,27 +3,27 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
-import numpy as np
 import pandas as pd
 
 from sdtcore import wording
 from sdtcore.arrays import Floats, Progress
 from sdtcore.errors import FitWarning
 from sdtcore.hierarchy import cautions, description, individuals
-from sdtcore.hierarchy.design import Design
+from sdtcore.hierarchy.design import Design, is_number
 from sdtcore.hierarchy.layout import Layout
 from sdtcore.hierarchy.quantities import Population, Quantities, compared_measures
 from sdtcore.hierarchy.settings import Hierarchical, StudyPrior
 from sdtcore.identification import Open
 from sdtcore.result import Fit
 from sdtcore.study import Study
-from sdtcore.summary import check_interval, estimates, probability_of_direction
+from sdtcore.summary import check_interval, probability_of_direction
 
 CONTRAST_COLUMNS = ["measure", "family", "kind", "factors", "given", "contrast"]
 ESTIMATE_COLUMNS = ["median", "mean", "sd", "lower", "upper"]
 HEADLINE_CONTRASTS = 3
+_WAYS = {"sensitivity": ("higher", "lower"), "bias": ("more conservative", "more liberal")}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -91,7 +91,7 @@ class StudyFit(Fit):
         rows = {}
         for measure, family, contrast in self.draws.compared(self.draws.contrasts):
             name, factors = f"{measure}[{contrast.label}]", " × ".join(contrast.factors)
-            found = self._estimate(name, level, interval)
+            found = self.estimate(name, level, interval)
             rows[name] = (
                 *(measure, family, contrast.kind, factors, contrast.given, contrast.label),
                 *(found[column] for column in ESTIMATE_COLUMNS),
@@ -128,27 +128,35 @@ class StudyFit(Fit):
             whose = (
                 "The typical participant's sensitivity" if self.layout.sources else "Sensitivity"
             )
-            row = self._estimate(self.sensitivity, level, interval)
+            row = self.estimate(self.sensitivity, level, interval)
             return f"{whose}: {wording.estimate(symbol, row, named)}."
-        first = self.draws.contrasts[0]
-        sentences: list[str] = []
-        for measure, subject, more, less in (
-            (self.sensitivity, "sensitivity", "higher", "lower"),
-            (self.bias, "bias", "more conservative", "more liberal"),
-        )[: 1 if first.across_shared_noise else 2]:
-            row = self._estimate(f"{measure}[{first.label}]", level, interval)
-            a, b = (f"“{label}”" for label in first.pairs[0])
-            finding = f"It is inconclusive whether {subject} differs between {a} and {b}"
-            way, side = (more, "below") if row["lower"] > 0 else (less, "above")
-            if row["lower"] * row["upper"] > 0 and row["data_bounds"] in ("both", side):
-                finding = f"{subject.capitalize()} is {way} in {a} than in {b}"
-            stated = wording.estimate(
-                f"Δ{wording.symbol(measure)}", row, "" if sentences else named
-            )
-            sentences.append(f"{finding}: {stated}.")
-        if (count := len(self.draws.contrasts)) > 1:
-            sentences.append(f"This is the first of {count:,} contrasts.")
-        return " ".join(sentences)
+        findings = (
+            self._finding(self.sensitivity, "sensitivity", level, interval, named),
+            self._finding(self.bias, "bias", level, interval, ""),
+        )
+        return " ".join(filter(None, findings))
+
+    def _finding(self, measure: str, subject: str, level: float, interval: str, named: str) -> str:
+        """Of several contrasts, how many are clear, and the clearest."""
+        contrasts = [c for m, _, c in self.draws.compared(self.draws.contrasts) if m == measure]
+        rows = [self.estimate(f"{measure}[{c.label}]", level, interval) for c in contrasts]
+        clear = [i for i, row in enumerate(rows) if wording.direction(row, 0)]
+        if not contrasts:
+            return ""
+        if len(contrasts) > 1 and not clear:
+            return f"All {len(contrasts):,} contrasts in {subject} are inconclusive."
+        best = max(clear, key=lambda i: abs(rows[i]["median"]) / rows[i]["sd"], default=0)
+        lead = contrasts[best]
+        stated = wording.estimate(f"Δ{wording.symbol(measure)}", rows[best], named)
+        if len(contrasts) > 1:
+            count = f"{subject.capitalize()} differs in {len(clear):,} of {len(rows):,} contrasts"
+            return f"{count}, most clearly in “{lead.label}”: {stated}."
+        # A level that is only a number means nothing without its factor.
+        a, b = (f"{lead.factors[0]} {x}" if is_number(x) else f"“{x}”" for x in lead.pairs[0])
+        if not clear:
+            return f"It is inconclusive whether {subject} differs between {a} and {b}: {stated}."
+        way = _WAYS[subject][rows[best]["median"] < 0]
+        return f"{subject.capitalize()} is {way} in {a} than in {b}: {stated}."
 
     def describe_model(self) -> str:
         return description.model(self.layout, self.task)
@@ -167,11 +175,6 @@ class StudyFit(Fit):
     @cached_property
     def _open_cells(self) -> list[dict[str, Open]]:
         return individuals.open_cells(self.layout)
-
-    def _estimate(self, name: str, level: float, interval: str) -> dict[str, Any]:
-        found = estimates(np.sort(self.draws[name].reshape(1, -1)), level, interval)
-        row = {column: float(values[0]) for column, values in found.items()}
-        return row | {"data_bounds": self.data_bounds(name)}
 
     def _review(self) -> Iterator[FitWarning]:
         yield from self._not_converged(
