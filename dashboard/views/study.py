@@ -46,7 +46,7 @@ class StudyView(View):
     def draw(self, prepared: Any) -> None:
         measures, measure, charts, contrasts, summary = prepared
         self._measure.show(measure, options=measures)
-        height = max(270, *(32 * len(chart.y.ticks or ()) + 60 for chart in charts))
+        height = max(270, *(42 * len(chart.y.ticks or ()) + 60 for chart in charts))
         for plot, chart in zip(self._plots, charts, strict=True):
             plot.height = 270 if chart.square else height
             plot.show(chart)

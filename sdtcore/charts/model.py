@@ -20,7 +20,7 @@ from sdtcore.charts.chart import (
     Layer,
     Scale,
 )
-from sdtcore.charts.posterior import criterion_labels
+from sdtcore.charts.posterior import EVIDENCE, criterion_labels
 from sdtcore.observer import Observer
 from sdtcore.summary import quantile
 from sdtcore.table_result import TableFit
@@ -44,17 +44,18 @@ def evidence(source: TableFit | Observer) -> Chart:
             chart.line(x, height, colour, legend=name),
         ]
     top, keys = 1.04 * max(1, 1 / observer.sigma), range(1, len(criteria) + 1)
+    ends = [-3.4, 3.4, observer.mu - 3.2 * observer.sigma, observer.mu + 3.2 * observer.sigma]
+    scale = chart.spanning(EVIDENCE, ends, criteria, margin=0.02)
     width = 1.5 if len(criteria) < 20 else 0.6
     layers += [
         chart.segments(
             criteria, 0, criteria, top, CRITERION, size=width, keys=keys, legend="criterion"
         ),
-        criterion_labels(criteria, np.full(len(criteria), top)),
+        criterion_labels(criteria, np.full(len(criteria), top), scale),
     ]
-    ends = [-3.4, 3.4, observer.mu - 3.2 * observer.sigma, observer.mu + 3.2 * observer.sigma]
     return Chart(
         "Evidence distributions",
-        chart.spanning("Evidence (noise SDs from the noise mean)", ends, criteria, margin=0.02),
+        scale,
         chart.density_scale(top),
         layers,
         "The evidence on noise and signal trials, and the criteria that cut it into responses"

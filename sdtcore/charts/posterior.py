@@ -5,15 +5,16 @@ import numpy as np
 from sdtcore import wording
 from sdtcore.arrays import Floats
 from sdtcore.charts import chart
-from sdtcore.charts.chart import CRITERION, INK, POSTERIOR, PRIOR, Chart, Image, Layer
+from sdtcore.charts.chart import CRITERION, INK, POSTERIOR, PRIOR, Chart, Image, Layer, Scale
 from sdtcore.errors import DataError
 from sdtcore.measures import stem
 from sdtcore.result import Fit
 from sdtcore.samplers.grid import GridRun
 from sdtcore.table_result import TableFit
 
+EVIDENCE = "Evidence (noise SDs from the noise mean)"
 _BIAS = ("k", "c", "c_a", "log_beta")
-_MOST_LABELS = 9
+_LABELS_ACROSS = 15
 # Past this many steps the grid's points would merge into a solid block.
 _MOST_VISIBLE_STEPS = 45
 
@@ -45,15 +46,16 @@ def criteria(fit: TableFit) -> Chart:
     numbers = range(1, fit.data.categories)
     curves = [thinned(*fit.density(f"k{i}"), most=64 if len(numbers) < 20 else 32) for i in numbers]
     x, y = [curve[0] for curve in curves], [curve[1] for curve in curves]
+    scale = chart.spanning(EVIDENCE, *x, margin=0.02)
     closed_x, closed_y = [np.r_[v[0], v, v[-1]] for v in x], [np.r_[0, v, 0] for v in y]
     layers = [
         Layer("areas", closed_x, closed_y, CRITERION, alpha=0.15, keys=numbers),
         Layer("lines", x, y, CRITERION, size=1.6, keys=numbers),
-        criterion_labels([a[b.argmax()] for a, b in curves], [v.max() for v in y]),
+        criterion_labels([a[b.argmax()] for a, b in curves], [v.max() for v in y], scale),
     ]
     return Chart(
         "All criteria",
-        chart.spanning("Evidence (noise SDs from the noise mean)", *x, margin=0.02),
+        scale,
         chart.density_scale(max(v.max() for v in y)),
         layers,
         "Posterior distribution of each criterion between two neighbouring response categories.",
@@ -84,11 +86,11 @@ def joint(fit: TableFit) -> Chart:
     )
 
 
-def criterion_labels(x: Floats | list, y: Floats | list) -> Layer:
+def criterion_labels(x: Floats | list, y: Floats | list, scale: Scale) -> Layer:
     """As many labels as fit without touching."""
     x, y, shown = np.asarray(x), np.asarray(y), [0]
     for i in range(1, len(x)):
-        if x[i] - x[shown[-1]] > np.ptp(x) / _MOST_LABELS:
+        if x[i] - x[shown[-1]] > (scale.high - scale.low) / _LABELS_ACROSS:
             shown.append(i)
     text = [wording.symbol(f"k{i + 1}") if len(x) > 1 else "k" for i in shown]
     return Layer("text", x[shown], y[shown], CRITERION, text=text, keys=[i + 1 for i in shown])
