@@ -1,7 +1,7 @@
 """A chart on screen. HoloViews lays it out once; after that, updates write to its data sources."""
 
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from html import escape
 from typing import Any
 
@@ -55,15 +55,22 @@ def overlay(chart: Chart, kinds: list[str] | None = None) -> hv.Overlay:
 
 
 class Plot:
-    """A card with a title, a legend and a chart. `term` names the title's explanation."""
+    """A card with a title, a legend and a chart. `term` names the title's explanation.
+
+    A new kind of mark means laying the plot out again, unless the plot `expects` that kind.
+    """
 
     def __init__(
-        self, term: str = "", on_pick: Callable[[Any], None] | None = None, height: int = 270
+        self,
+        term: str = "",
+        on_pick: Callable[[Any], None] | None = None,
+        height: int = 270,
+        expects: Sequence[str] = (),
     ) -> None:
         self._term, self._on_pick, self.height = term, on_pick, height
         self._chart: Chart | None = None
         self._picked: Any = None
-        self._kinds: list[str] = []
+        self._kinds = list(expects)
         self._figure: Any = None
         self._header = markup.html("", "plot-header")
         self._pane = pn.pane.HoloViews(
@@ -79,7 +86,7 @@ class Plot:
         self._chart, self._picked = chart, picked
         self._header.object = markup.heading(chart.title, self._term) + _legend(chart)
         self.card.css_classes = ["card", "plot", *["square"] * chart.square]
-        if set(_kinds(chart)) <= set(self._kinds):
+        if self._pane.object is not None and set(_kinds(chart)) <= set(self._kinds):
             self._write()
             return
         self._kinds = [kind for kind in FIELDS if kind in self._kinds or kind in _kinds(chart)]

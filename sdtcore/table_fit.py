@@ -64,7 +64,7 @@ def _best_method(model: Gaussian) -> Method:
     return Grid() if grid_resolves(mu_step, k_step, _pilot(model)) else Hamiltonian()
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=256)
 def _pilot(model: Gaussian) -> Floats:
     """Draws that locate the posterior. Their seed is fixed, so the grid does not depend on one."""
     run = hamiltonian.sample(model.target(), Hamiltonian(draws=500), np.random.default_rng(0))

@@ -27,7 +27,7 @@ _SMALLEST_ERROR = 1e-5
 _TRAIL = 40
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=128)
 def fine_grid(table: Counts, prior: Prior, task: str) -> TableFit:
     """The yardstick: a grid so fine, over automatic bounds, that it is exact for any purpose."""
     return fit_table(table, model="equal", prior=prior, method=_FINE).for_task(task)
@@ -75,7 +75,7 @@ def error_by_size(fit: TableFit) -> Chart:
     )
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=256)
 def _ladder_errors(table: Counts, prior: Prior, bounds: Grid, task: str) -> list[float]:
     errors = []
     for n in _LADDER:

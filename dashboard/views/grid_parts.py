@@ -27,7 +27,8 @@ class GridParts:
             markup.box("row", button("Find the bounds for me", self._free_bounds)),
         )
         self._plots = [
-            Plot(term, height=SHORT) for term in ("joint", "posterior", "grid_error", "posterior")
+            Plot(term, height=SHORT, expects=["points"])
+            for term in ("joint", "posterior", "grid_error", "posterior")
         ]
         self.output = markup.box("plots pairs", *self._plots)
         self._size.show(store.grid.n)
