@@ -96,8 +96,9 @@ def browser(new_tab: Callable, address: str, data: Any, folder: Path) -> Times:
             tab == "replay" and data.categories > 2
         )
         if tab != "result" and not absent:
-            times[f"{title} tab"] = seconds(partial(app.tab, title))
-            app.page.wait_for_timeout(1500)
+            timer = seconds if tab in ("publish", "import") else partial(to_paint, app)
+            times[f"{title} tab"] = timer(partial(app.tab, title))
+            app.page.wait_for_timeout(500)
     if is_table:
         app.tab("Observer")
         times["True d′ slider"] = slider_to_paint(app, "True d′ (μ)")

@@ -67,8 +67,17 @@ def _rhat_and_ess(chains: Floats) -> tuple[float, float]:
 
 def _size(chains: Floats, values: Floats, **kind: Any) -> float:
     # arviz-stats credits a chain that never moved with a full sample size.
+    if not np.ptp(chains, axis=1).all():
+        return 0.0
     with np.errstate(all="ignore"):
-        return float(_arviz().ess(values, **kind)) if np.ptp(chains, axis=1).all() else 0.0
+        return float(_arviz().ess(values[:, :: _harmless_stride(values)], **kind))
+
+
+def _harmless_stride(values: Floats) -> int:
+    """arviz-stats loops in Python over every correlated lag. Where neighbouring draws are all but
+    equal, skipping some of them changes the answer by a few percent at most."""
+    independence = np.diff(values[:, :1000]).var() / (2 * values.var())
+    return int(np.clip(np.nan_to_num(0.05 / independence), 1, max(1, values.shape[1] // 500)))
 
 
 def _normal_scores(values: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """Results as CSV for Excel and JASP: one header row, and numbers alone in numeric columns."""
 
+import io
 from collections.abc import Callable
 from functools import cache
 
@@ -13,6 +14,7 @@ from sdtcore.result import Fit
 
 Maker = Callable[[], pd.DataFrame]
 
+_MANY_CELLS = 100_000
 _NOTES = {
     "both": "",
     "below": "The data set no upper limit. Report the lower end only; the rest is the prior's.",
@@ -52,7 +54,17 @@ def csv_of(make: Maker) -> bytes:
     numbers = frame.select_dtypes("float").columns
     # One "inf" would turn its whole column into text.
     frame[numbers] = frame[numbers].where(np.isfinite(frame[numbers]))
-    return spreadsheet.to_csv(frame).encode("utf-8-sig")
+    if (
+        frame.size < _MANY_CELLS
+        or not frame.select_dtypes(exclude="number").empty
+        or frame.isna().any(axis=None)
+    ):
+        return spreadsheet.to_csv(frame).encode("utf-8-sig")
+    # Millions of draws: NumPy writes nine digits five times faster than pandas writes all of them.
+    file = io.BytesIO()
+    file.write(spreadsheet.to_csv(frame.head(0)).encode("utf-8-sig"))
+    np.savetxt(file, frame.to_numpy(), fmt="%.9g", delimiter=",")
+    return file.getvalue()
 
 
 def _without_open_ends(frame: pd.DataFrame) -> pd.DataFrame:

@@ -150,3 +150,10 @@ def test_an_export_never_overwrites_the_users_own_file(tmp_path):
     with pytest.raises(sdt.DataError, match="participants” is not from an earlier export"):
         export(tmp_path, summary=b"1", participants=b"1")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["ages"]
+
+
+def test_a_long_table_of_draws_reads_back():
+    fit = sdt.fit(sdt.Counts([50, 30, 20], [15, 25, 60]), method="metropolis")
+    table = pd.read_csv(io.BytesIO(sdt.export.Publication.of(fit).files["draws.csv"].make()))
+    assert list(table) == ["chain", "draw", *fit.draws] and table["draw"].dtype.kind == "i"
+    assert table["sigma"].to_numpy() == pytest.approx(fit.draws["sigma"].ravel(), rel=1e-8)

@@ -98,3 +98,10 @@ def test_the_diagnostics_equal_those_of_arviz_stats(method):
     draws, rows = fit.run.draws.transpose(2, 0, 1), fit.summary(quantities=fit.parameters)
     assert rows["rhat"].to_numpy() == pytest.approx(array_stats.rhat(draws), rel=1e-9)
     assert rows["ess"].to_numpy() == pytest.approx(array_stats.ess(draws), rel=1e-9)
+
+
+@pytest.mark.parametrize("width", [0.002, 0.02, 30])
+def test_the_ess_of_crawling_chains_is_close_to_that_of_arviz_stats(width):
+    fit = sdt.fit(sdt.Counts([75, 25], [25, 75]), method=sdt.Metropolis(width))
+    expected = array_stats.ess(fit.run.draws.transpose(2, 0, 1))
+    assert fit.convergence.ess == pytest.approx(expected, rel=0.05)
