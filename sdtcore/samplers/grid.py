@@ -35,7 +35,8 @@ class Axis:
         return np.r_[self.points[0], self.points[:-1] + self.step / 2, self.points[-1]]
 
     def quantiles(self, probabilities: Floats) -> Floats:
-        return np.interp(probabilities, np.r_[0, self.weights.cumsum()], self.edges)
+        """`probabilities` ascend."""
+        return _quantiles(self.weights, self.edges, probabilities)
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,6 +108,23 @@ def _sums(rows: Floats, heights: Floats) -> tuple[Floats, Floats]:
             down[j] += height * rows[i, j]
         across[i] = total
     return across, down
+
+
+@kernel
+def _quantiles(weights: Floats, edges: Floats, shares: Floats) -> Floats:
+    """A cell's density slopes as its neighbours do. If flat, HPD ends would snap to its edges."""
+    out = np.empty(len(shares))
+    cell, last, passed = 0, len(weights) - 1, 0.0
+    for i, share in enumerate(shares):
+        while cell < last and passed + weights[cell] < share:
+            passed += weights[cell]
+            cell += 1
+        within = min(1.0, (share - passed) / weights[cell])
+        if 0 < cell < last:
+            tilt = min(1.0, max(-1.0, (weights[cell + 1] - weights[cell - 1]) / weights[cell] / 4))
+            within *= 2 / (1 - tilt + math.sqrt((1 - tilt) ** 2 + 4 * tilt * within))
+        out[i] = edges[cell] + within * (edges[cell + 1] - edges[cell])
+    return out
 
 
 @kernel

@@ -91,6 +91,19 @@ def test_the_grid_matches_quadrature(name, prior):
             assert [found["lower"], found["upper"]] == pytest.approx(ends, abs=tolerance)
 
 
+@pytest.mark.parametrize("level", [0.5, 0.8, 0.95])
+def test_the_grids_hpd_ends_are_finer_than_its_step(level):
+    """Under `uniform-rates`, Φ(-k) has a beta posterior, so k's density is known."""
+    table = sdt.Counts.yes_no(hits=9, misses=1, false_alarms=12, correct_rejections=28)
+    fit = sdt.fit(table, prior="uniform-rates", method=sdt.Grid(200))
+    k = np.linspace(-1, 2, 300_001)
+    density = stats.beta(13, 29).pdf(stats.norm.cdf(-k)) * stats.norm.pdf(k)
+    order = np.argsort(-density)
+    inside = k[order[density[order].cumsum() <= level * density.sum()]]
+    found = fit.summary(level).loc["k1", ["lower", "upper"]].tolist()
+    assert found == pytest.approx([inside.min(), inside.max()], abs=fit.run.k.step / 20)
+
+
 @pytest.mark.parametrize("method", ["grid", *SAMPLERS])
 def test_uniform_rates_give_beta_posteriors(method):
     table = sdt.Counts.yes_no(hits=9, misses=1, false_alarms=12, correct_rejections=28)
