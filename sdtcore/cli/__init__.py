@@ -1,5 +1,7 @@
 """The `sdt` command."""
 
+import atexit
+import gc
 import sys
 from typing import Any
 
@@ -30,4 +32,8 @@ def main() -> None:
     # Results hold Greek letters, which Windows cannot write to a pipe in its own encoding.
     for stream in sys.stdout, sys.stderr:
         stream.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    if sys.argv[1:2] != ["serve"]:
+        # A short run is mostly imports, and searching them for garbage would add half to it.
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
     sdt()
