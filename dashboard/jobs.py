@@ -112,11 +112,15 @@ class Latest:
             case sdt.Cancelled():
                 pass
             case sdt.DataError() as error:
-                if not self._stop:
-                    self._paint(self._fail, str(error))
+                self._give_up(str(error))
             case error:
                 logging.getLogger("dashboard").error("A job failed", exc_info=error)
-                self._paint(self._fail, UNEXPECTED)
+                self._give_up(UNEXPECTED)
+
+    def _give_up(self, message: str) -> None:
+        # An overtaken job's failure says nothing about the inputs now on show.
+        if not self._stop:
+            self._paint(self._fail, message)
 
     def _paint(self, callback: Callable[..., None], *arguments: Any) -> None:
         if not self._closed:

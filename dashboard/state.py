@@ -1,10 +1,13 @@
 """One user's data and settings, and the analysis that they amount to. No widgets live here."""
 
 from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
 import param
+from param.parameterized import batch_call_watchers
 
 import sdtcore as sdt
 from dashboard.view_state import TABS, ViewState
@@ -98,7 +101,7 @@ class Store(param.Parameterized):
                 values |= {"method": name, name: analysis.method}
         self._remember(*INPUTS)
         self._note_source(analysis)
-        with param.parameterized.batch_call_watchers(self):
+        with self._together():
             self.param.update(**values)
             self.view.param.update(**view)
             self.param.trigger("faults")
@@ -107,7 +110,7 @@ class Store(param.Parameterized):
         """New data under the settings in force."""
         table = (analysis := sdt.Analysis(data)).table
         self._note_source(analysis)
-        with param.parameterized.batch_call_watchers(self):
+        with self._together():
             self.replace_data(cells_of(table) if table else self.cells, None if table else data)
             self.view.param.update(tab=tab or self.view.tab, participant="")
 
@@ -149,6 +152,12 @@ class Store(param.Parameterized):
             )
         except sdt.DataError as error:
             self.faults = self.faults | {fault or setting: str(error)}
+
+    @contextmanager
+    def _together(self) -> Iterator[None]:
+        """The view's watchers wait too, or they would draw the old analysis in the new view."""
+        with batch_call_watchers(self.view), batch_call_watchers(self):
+            yield
 
     def _note_source(self, analysis: sdt.Analysis) -> None:
         if analysis.table and isinstance(analysis.data, sdt.Study):

@@ -14,6 +14,12 @@ async def until(condition):
             await asyncio.sleep(0.01)
 
 
+def on_a_loop(coroutine):
+    # Playwright may already be running an event loop on the main thread.
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(asyncio.run, coroutine).result()
+
+
 def test_only_the_latest_waiting_job_runs_and_not_on_the_event_loop():
     ran, shown, release = [], [], threading.Event()
 
@@ -35,11 +41,29 @@ def test_only_the_latest_waiting_job_runs_and_not_on_the_event_loop():
         await until(lambda: 19 in shown)
         return threading.get_ident()
 
-    # Playwright may already be running an event loop on the main thread.
-    with ThreadPoolExecutor(1) as pool:
-        loop_thread = pool.submit(asyncio.run, drag()).result()
+    loop_thread = on_a_loop(drag())
     assert loop_thread not in [thread for _, thread in ran]
     assert [number for number, _ in ran] == [0, 19]
+
+
+def test_an_overtaken_jobs_failure_is_not_shown():
+    shown, started, release = [], threading.Event(), threading.Event()
+
+    def failing(progress):
+        started.set()
+        release.wait(30)
+        raise RuntimeError
+
+    async def overtake():
+        latest = Latest(shown.append, shown.append)
+        latest.submit(failing)
+        await until(started.is_set)
+        latest.submit(lambda progress: "newer")
+        release.set()
+        await until(lambda: "newer" in shown)
+
+    on_a_loop(overtake())
+    assert shown == ["newer"]
 
 
 def test_equal_requests_share_one_computation():

@@ -40,3 +40,13 @@ def test_valid_changes_reach_the_saved_analysis_while_something_else_is_wrong():
     store.prior = sdt.PRIORS["flat"]
     assert store.status == "stale"
     assert store.analysis == sdt.Analysis(sdt.Counts([9, 2], [3, 7]), prior="flat")
+
+
+def test_a_view_is_never_opened_on_the_data_that_are_being_replaced():
+    store, table, study = Store(), sdt.Counts([8, 2], [3, 7]), sdt.simulate_study(participants=3)
+    store.open(sdt.Analysis(table, view={"tab": "import"}))
+    seen = []
+    store.view.param.watch(lambda _: seen.append(store.analysis.data), "tab")
+    store.analyse(study, tab="result")
+    store.open(sdt.Analysis(table, view={"tab": "posterior"}))
+    assert seen == [study, table]
