@@ -54,7 +54,9 @@ class _FirstCompilation(event.Listener):
     announced = False
 
     def on_start(self, started: event.Event) -> None:
-        if not self.announced and started.data["dispatcher"].__module__.startswith("sdtcore"):
+        # Every library's compilations come here, and generated functions have no module.
+        module = started.data["dispatcher"].__module__ or ""
+        if not self.announced and module.startswith("sdtcore"):
             self.announced = True
             logging.getLogger("sdtcore").warning(
                 "Compiling numerical code for this computer. This takes up to a minute, once."

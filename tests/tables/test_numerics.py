@@ -1,10 +1,12 @@
 import mpmath
+import numba
 import numpy as np
 import pytest
 from arviz_stats.base import array_stats
 from scipy import stats
 
 import sdtcore as sdt
+from sdtcore import compiled
 from sdtcore.models.categories import log_probabilities
 from sdtcore.models.gaussian import Gaussian
 from sdtcore.samplers.laplace import _climb, _differences
@@ -105,3 +107,12 @@ def test_the_ess_of_crawling_chains_is_close_to_that_of_arviz_stats(width):
     fit = sdt.fit(sdt.Counts([75, 25], [25, 75]), method=sdt.Metropolis(width))
     expected = array_stats.ess(fit.run.draws.transpose(2, 0, 1))
     assert fit.convergence.ess == pytest.approx(expected, rel=0.05)
+
+
+def test_other_libraries_can_compile_generated_functions():
+    """PyMC does. The listener is new, as one that has spoken no longer looks."""
+    compiled.event.register("numba:compile", listener := compiled._FirstCompilation())
+    try:
+        assert numba.njit(eval("lambda x: x + 1", {}))(1) == 2
+    finally:
+        compiled.event.unregister("numba:compile", listener)
