@@ -15,12 +15,13 @@ from sdtcore.arrays import Floats
 from sdtcore.compiled import kernel
 from sdtcore.models.categories import LOG_ROOT_TWO_PI
 from sdtcore.models.gaussian import Gaussian
-from sdtcore.priors import Uniform
+from sdtcore.priors import LogNormal, Uniform
 from sdtcore.samplers import hamiltonian
 from sdtcore.samplers.laplace import Approximation
 from sdtcore.settings import Hamiltonian
 
 _BATCHES = 20
+_HEAVIEST_WEIGHT = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +31,8 @@ class Evidence:
     log: float
     # The Monte Carlo standard error of `log`.
     error: float
+    # The posterior's draws of sigma, in the order of the chains.
+    sigmas: Floats
 
 
 def evidence(model: Gaussian, rng: np.random.Generator) -> Evidence:
@@ -46,7 +49,19 @@ def evidence(model: Gaussian, rng: np.random.Generator) -> Evidence:
         return density + (normal.whiten(points) ** 2).sum(1) / 2 + log_volume
 
     log, error = _bridge(log_ratio(posterior), log_ratio(normal.sample(rng, len(posterior))))
-    return Evidence(log + _log_sigma_constant(model), error)
+    sigmas = model.split(target.constrain(run.draws).reshape(-1, size))[1].ravel()
+    return Evidence(log + _log_sigma_constant(model), error, sigmas)
+
+
+def under_other_sigma(
+    known: Evidence, model: Gaussian, sigma: LogNormal, rng: np.random.Generator
+) -> Evidence:
+    """The draws behind `known` are reweighted, unless a few of them would decide the answer."""
+    weights = np.exp(sigma.log_density(known.sigmas) - model.prior.sigma.log_density(known.sigmas))
+    if not weights.max() < _HEAVIEST_WEIGHT * weights.mean():
+        return evidence(Gaussian(model.table, True, replace(model.prior, sigma=sigma)), rng)
+    error = math.hypot(known.error, _relative_error(weights))
+    return replace(known, log=known.log + math.log(weights.mean()), error=error)
 
 
 def _bridge(at_posterior: Floats, at_proposal: Floats) -> tuple[float, float]:
@@ -58,9 +73,13 @@ def _bridge(at_posterior: Floats, at_proposal: Floats) -> tuple[float, float]:
         log += step
         if abs(step) < 1e-4:
             break
-    # Means of batches allow for the chains' autocorrelation.
-    batches = (terms.reshape(_BATCHES, -1).mean(1) / terms.mean() for terms in (down, up))
-    return log, math.sqrt(sum(means.var(ddof=1) for means in batches) / _BATCHES)
+    return log, math.hypot(_relative_error(down), _relative_error(up))
+
+
+def _relative_error(terms: Floats) -> float:
+    """Of their mean. Means of batches allow for the chains' autocorrelation."""
+    means = terms.reshape(_BATCHES, -1).mean(1)
+    return float(means.std(ddof=1) / means.mean()) / math.sqrt(_BATCHES)
 
 
 def _log_sigma_constant(model: Gaussian) -> float:

@@ -1,13 +1,12 @@
 """Equal against unequal variance."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
 from sdtcore.arrays import Progress
 from sdtcore.checks import study
-from sdtcore.checks.evidence import evidence
+from sdtcore.checks.evidence import evidence, under_other_sigma
 from sdtcore.checks.grades import bayes_factor_text, grade, judged
 from sdtcore.checks.rates import categories_used
 from sdtcore.checks.result import Check
@@ -67,20 +66,21 @@ def variances(
 
 def _bayes_factors(fit: TableFit, prior: Prior) -> list[Record]:
     """Under the prior itself, then with its SD of log sigma halved and doubled."""
-    sigmas = [prior.sigma]
+    others = []
     if isinstance(prior.sigma, LogNormal):
         widths = np.clip([prior.sigma.sd / 2, prior.sigma.sd * 2], NARROWEST, _WIDEST_LOG_SIGMA)
-        sigmas += [LogNormal(prior.sigma.mean, sd) for sd in widths if sd != prior.sigma.sd]
+        others = [LogNormal(prior.sigma.mean, sd) for sd in widths if sd != prior.sigma.sd]
     rng = np.random.default_rng(fit.seed)
     equal = evidence(Gaussian(fit.data, False, prior), rng)
-    unequal = [evidence(Gaussian(fit.data, True, replace(prior, sigma=s)), rng) for s in sigmas]
+    own = evidence(model := Gaussian(fit.data, True, prior), rng)
+    unequal = [own, *(under_other_sigma(own, model, sigma, rng) for sigma in others)]
     return [
         {
             "prior": str(sigma),
             "log_bayes_factor": found.log - equal.log,
             "error": math.hypot(found.error, equal.error),
         }
-        for sigma, found in zip(sigmas, unequal, strict=True)
+        for sigma, found in zip([prior.sigma, *others], unequal, strict=True)
     ]
 
 
