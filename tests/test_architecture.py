@@ -14,7 +14,8 @@ ORDER = {
         result cautions table_result table_fit hierarchy analysis document fitting charts teaching
         checks export cli""",
     "dashboard": """text components markup examples paste upload jobs view_state state plot_data
-        plot controls task checked data_card headline sharing views page warm_up app_hooks main""",
+        plot controls task checked data_card headline sharing views page warm_up outbox app_hooks
+        main""",
 }
 
 

@@ -2,8 +2,14 @@ import asyncio
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from unittest.mock import Mock
+
+import pytest
+from bokeh.document import Document
+from panel.io import document
 
 import sdtcore as sdt
+from dashboard import outbox
 from dashboard.jobs import Latest, fitted
 from sdtcore.study import Account
 
@@ -64,6 +70,28 @@ def test_an_overtaken_jobs_failure_is_not_shown():
 
     on_a_loop(overtake())
     assert shown == ["newer"]
+
+
+@pytest.mark.skipif(not hasattr(document, "_WRITE_MSGS"), reason="only Panel 1.9 has this queue")
+def test_an_update_queued_while_another_is_being_sent_arrives(monkeypatch):
+    doc, connection, sent = Document(), Mock(_socket=object()), []
+    connection.protocol.create = lambda _, events: events
+
+    def write(_, msg):
+        sent.append(msg)
+        if msg == "first":
+            document.schedule_write_events(doc, [connection], "second")
+        return []
+
+    async def update():
+        document.schedule_write_events(doc, [connection], "first")
+        await asyncio.sleep(0.1)
+
+    monkeypatch.setitem(document.extra_socket_handlers, object, write)
+    monkeypatch.setattr(document, "_dispatch_msgs", document._dispatch_msgs)
+    outbox.repair()
+    on_a_loop(update())
+    assert sent == ["first", "second"]
 
 
 def test_equal_requests_share_one_computation():
