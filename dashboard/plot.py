@@ -127,12 +127,16 @@ class Plot:
             height=self.height, html_attributes={"role": "img", "aria-label": chart.caption}
         )
         for kind, renderer in zip(self._kinds, figure.renderers, strict=True):
-            renderer.data_source.data = columns(chart, kind, self._picked)
+            source = renderer.data_source
+            source.data = columns(chart, kind, self._picked, len(source.data.get("colour", ())))
             if kind == "points":
-                tips = any(renderer.data_source.data["text"])
+                tips = any(source.data["text"])
                 figure.hover[0].tooltips = "@text" if tips else None
         _set_scale(figure.x_range, figure.below[0], chart.x)
         _set_scale(figure.y_range, figure.left[0], chart.y)
+        if chart.x.ticks is None:
+            # Named rows can leave little width for the numbers below them.
+            figure.below[0].ticker.desired_num_ticks = 4 if chart.y.ticks else 6
 
     def _tapped(self, event: Tap) -> None:
         if self._chart and self._on_pick and event.x is not None and event.y is not None:
@@ -157,8 +161,7 @@ def _wrapped(label: str) -> str:
     if len(label) <= _LONGEST_TICK:
         return label
     half = _LONGEST_TICK // 2
-    sign = "×" if " × " in label else "-"
-    lines = label.replace(f" {sign} ", f"\n{sign} ", 1).split("\n", 1)
+    lines = sdt.wording.halves(label)
     return "\n".join(x if len(x) <= 2 * half else f"{x[:half]}…{x[-half:]}" for x in lines)
 
 

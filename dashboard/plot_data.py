@@ -50,13 +50,22 @@ FIELDS: dict[str, dict[str, Any]] = {
     },
 }
 _REACH = 0.06
+# For each kind, the position and style of a mark that draws nothing.
+_BLANKS = {
+    "areas": ([[np.empty(0)]], "solid"),
+    "lines": (np.empty(0), "solid"),
+    "points": (np.nan, "circle"),
+    "text": (np.nan, "solid"),
+}
 
 
-def columns(chart: Chart, kind: str, picked: Any) -> dict[str, Any]:
+def columns(chart: Chart, kind: str, picked: Any, fewest: int) -> dict[str, Any]:
+    """Blank marks make up `fewest` rows, as a source must never shrink: if the layout changes in
+    the same update, BokehJS paints with the old rows' indices, fails, and drops the rest of it."""
     if kind == "image":
         return _image(chart)
     names = "x", "y", "colour", "alpha", "fill", "size", "outline", "style", "text"
-    marks = []
+    marks: list[tuple] = []
     for layer in chart.layers:
         if layer.kind != kind:
             continue
@@ -70,6 +79,8 @@ def columns(chart: Chart, kind: str, picked: Any) -> dict[str, Any]:
             if kind == "areas":
                 x, y = [[x]], [[y]]  # One polygon with no holes.
             marks.append((x, y, colour, alpha, fill, size, outline, style, text))
+    nowhere, blank = _BLANKS[kind]
+    marks += [(nowhere, nowhere, "white", 0, 0, 0, 0, blank, "")] * (fewest - len(marks))
     data: dict[str, Any] = {name: [mark[i] for mark in marks] for i, name in enumerate(names)}
     if kind in ("points", "text"):
         data |= {
@@ -80,10 +91,8 @@ def columns(chart: Chart, kind: str, picked: Any) -> dict[str, Any]:
 
 
 def _image(chart: Chart) -> dict[str, Any]:
-    if chart.image is None:
-        return {name: [] for name in FIELDS["image"]}
-    left, right, bottom, top = map(float, chart.image.extent)
-    values = np.ascontiguousarray(chart.image.values, dtype=np.float32)
+    left, right, bottom, top = map(float, chart.image.extent if chart.image else (0, 1, 0, 1))
+    values = np.ascontiguousarray(chart.image.values if chart.image else [[0]], dtype=np.float32)
     return {
         "image": [values],
         "x": [left],

@@ -63,7 +63,7 @@ def _open_estimate(model: Gaussian, sides: Mapping[str, Open]) -> str:
         if model.table.categories == 2:
             pattern = "A hit or false-alarm rate is exactly 0 or 1"
         return (
-            f"{pattern}, so the data set no {side} limit on {name}, and the prior decides its "
+            f"{pattern}, so the data give no {side} limit on {name}, and the prior decides its "
             f"median and {side} end. Report only the {report} end, or use more trials or a "
             "task that avoids the ceiling."
         )

@@ -133,7 +133,7 @@ def _build(kind: Any, values: dict[str, Any]) -> Any:
     if kind is Account:
         skipped = {why: whole_count(n, "A row count") for why, n in values["rows_skipped"].items()}
         used = whole_count(values["rows_used"], "A row count")
-        return Account(used, skipped, _texts(values["assumptions"]))
+        return Account(used, skipped, _texts(values["assumptions"]), *_texts([values["selection"]]))
     return kind(**{k: dict(v) if k == "view" else _value(v) for k, v in values.items()})
 
 

@@ -98,6 +98,21 @@ class Fit:
         """The result in plain words."""
         raise NotImplementedError
 
+    def _against_chance(self, subject: str, level: float, interval: str) -> str:
+        row, name = (
+            self.estimate(self.sensitivity, level, interval),
+            wording.symbol(self.sensitivity),
+        )
+        stated = wording.estimate(name, row, wording.interval_name(level, interval))
+        if row["data_bounds"] == "neither":
+            return f"Every response is in one category, so {stated}."
+        if side := wording.direction(row, 0):
+            return f"{subject.capitalize()} is {'above' if side > 0 else 'below'} chance: {stated}."
+        if row["data_bounds"] == "both":
+            chance = wording.probability((self.draws[self.sensitivity] > 0).mean())
+            stated += f"; P({name} > 0) {chance}"
+        return f"It is inconclusive whether {subject} is above chance: {stated}."
+
     def describe_model(self) -> str:
         raise NotImplementedError
 

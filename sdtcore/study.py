@@ -29,6 +29,8 @@ class Account:
     rows_used: int
     rows_skipped: Mapping[str, int]
     assumptions: tuple[str, ...] = ()
+    # In words that name nobody, the part of those rows that the study holds. Empty for all.
+    selection: str = ""
 
 
 @dataclass(frozen=True)

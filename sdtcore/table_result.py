@@ -77,17 +77,10 @@ class TableFit(Fit):
     def sentence(self, level: float = 0.95, interval: str = "hpd") -> str:
         yes_no = self.data.categories == 2
         second = "c1" if yes_no else "sigma" if self.model == "unequal" else "auc"
-        main, other = (self.estimate(q, level, interval) for q in (self.sensitivity, second))
-        name = wording.symbol(self.sensitivity)
-        stated = wording.estimate(name, main, wording.interval_name(level, interval))
-        if main["data_bounds"] == "neither":
-            return f"Every response is in one category, so {stated}."
-        if side := wording.direction(main, 0):
-            first = f"Sensitivity is {'above' if side > 0 else 'below'} chance: {stated}."
-        else:
-            chance = wording.probability((self.draws[self.sensitivity] > 0).mean())
-            first = f"It is inconclusive whether sensitivity is above chance: {stated}"
-            first += f"; P({name} > 0) {chance}." if main["data_bounds"] == "both" else "."
+        other = self.estimate(second, level, interval)
+        first = self._against_chance("sensitivity", level, interval)
+        if self.data_bounds(self.sensitivity) == "neither":
+            return first
         if yes_no:
             no, yes = (f"“{label}”" for label in self.data.labels)
             leans = "show no clear lean", f"lean toward {no}", f"lean toward {yes}"

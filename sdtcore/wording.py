@@ -29,7 +29,7 @@ _SYMBOLS = {
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 SET_BY_PRIOR = "set by prior"
 OPEN_END_NOTE = (
-    "Where the data set no limit on one side, that end and the values in brackets come from the "
+    "Where the data give no limit on one side, that end and the values in brackets come from the "
     "prior. They are not findings."
 )
 
@@ -77,10 +77,10 @@ def estimate(name: str, row: Any, interval: str = "") -> str:
     match row.get("data_bounds", "both"):
         case "below":
             end = f"lower end of the {interval}; " if interval else ""
-            return f"{name} is at least {lower} ({end}the data set no upper limit)"
+            return f"{name} is at least {lower} ({end}the data give no upper limit)"
         case "above":
             end = f"upper end of the {interval}; " if interval else ""
-            return f"{name} is at most {upper} ({end}the data set no lower limit)"
+            return f"{name} is at most {upper} ({end}the data give no lower limit)"
         case "neither":
             return f"{name} is not limited by these data"
     return f"{name} = {median}{', ' if interval else ''}{interval} [{lower}, {upper}]"
@@ -115,6 +115,13 @@ def readable(summary: pd.DataFrame) -> pd.DataFrame:
         c: c.capitalize() for c in ("median", "mean", "mode", "lower", "upper")
     }
     return pd.DataFrame(rows, index=summary.index).rename(columns=titles)
+
+
+def halves(contrast: str) -> list[str]:
+    """A contrast's label, broken before its main sign. Other text stays in one piece."""
+    sign = "×" if " × " in contrast else "−"
+    first, found, second = contrast.partition(f" {sign} ")
+    return [first, f"{sign} {second}"] if found else [first]
 
 
 def listing(items: Sequence[str], most: int = 6) -> str:

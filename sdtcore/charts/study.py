@@ -1,5 +1,6 @@
 """Plots of a study: its contrasts, its conditions and its participants."""
 
+from dataclasses import replace
 from itertools import compress
 from typing import Any
 
@@ -35,7 +36,7 @@ def contrasts(fit: StudyFit, measure: str, level: float = 0.95, interval: str = 
     return Chart(
         f"Differences in {name}",
         chart.spanning(f"Difference in {name}", rows["lower"], rows["upper"], 0, margin=0.08),
-        _named_rows(labels),
+        _named_rows([label.replace(" - ", " − ") for label in labels], _sole_factor(fit)),
         layers,
         f"Population differences in {name}: posterior medians and "
         f"{wording.interval_name(level, interval)}s.{some}",
@@ -49,7 +50,7 @@ def conditions(fit: StudyFit, measure: str, level: float = 0.95, interval: str =
     return Chart(
         f"Population {name}",
         chart.spanning(name, rows["lower"], rows["upper"], margin=0.12),
-        _named_rows([label or "all" for label in labels]),
+        _named_rows([label or "all" for label in labels], _sole_factor(fit)),
         _intervals(rows, POSTERIOR, level, interval),
         f"The typical participant's {name} in each condition: posterior medians and "
         f"{wording.interval_name(level, interval)}s.",
@@ -59,7 +60,9 @@ def conditions(fit: StudyFit, measure: str, level: float = 0.95, interval: str =
 def rocs(fit: StudyFit, level: float = 0.95) -> Chart:
     cells, layers = list(fit.cells.items()), []
     for i, (label, cell) in enumerate(cells[:_MOST_ROCS]):
-        layers += curve_with_band(cell.mu, cell.sigma, level, chart.series_colour(i), label)
+        band, curve = curve_with_band(cell.mu, cell.sigma, level, chart.series_colour(i), label)
+        # Dashes tell neighbours apart in a greyscale print.
+        layers += [band, replace(curve, dashed=i % 2 == 1)]
     title = "ROC by condition" if len(cells) > 1 else "ROC"
     return Chart(
         title + f" (first {_MOST_ROCS} of {len(cells)})" * (len(cells) > _MOST_ROCS),
@@ -140,8 +143,13 @@ def _intervals(
     return [*bars, chart.points(rows["median"], height, colour, keys=keys, text=tips, **style)]
 
 
-def _named_rows(labels: list[str]) -> Scale:
+def _sole_factor(fit: StudyFit) -> str:
+    """An axis title, without which levels such as 1 and 2 would mean nothing."""
+    return fit.design.factors[0].name if len(fit.design.factors) == 1 else ""
+
+
+def _named_rows(labels: list[str], title: str = "") -> Scale:
     if len(labels) > MOST_NAMED_ROWS:
         return Scale(f"{len(labels):,} rows, in order", -0.01 * len(labels), 1.01 * len(labels), ())
     ticks = tuple((len(labels) - i, label) for i, label in enumerate(labels))
-    return Scale("", 0.4, len(labels) + 0.6, ticks)
+    return Scale(title, 0.4, len(labels) + 0.6, ticks)

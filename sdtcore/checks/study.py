@@ -51,11 +51,11 @@ def _predictive_prose(found: PredictiveCheck) -> str:
     finding = "that the model fit poorly" if found.p_value < POOR else "no overall misfit"
     totals, own = (p_text(p, found.replicates) for p in (found.p_totals, found.p_participants))
     poor, everyone = found.participants["poor"].sum(), len(found.participants)
-    each = f" With Holm's correction, the fit was poor for {poor or 'none'} of the {everyone:,} "
+    each = f" With Holm's correction, {poor or 'none'} of the {everyone:,} participants fit poorly."
     return (
         f"Posterior predictive checks (Gelman et al., 1996) showed {finding}, p {totals} for the "
         f"total counts and p {own} for participants' summed G²."
-    ) + f"{each}participants." * (everyone > 1)
+    ) + each * (everyone > 1)
 
 
 def variances(fit: StudyFit, level: float, interval: str, progress: Progress | None) -> Check:

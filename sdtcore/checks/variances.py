@@ -59,7 +59,9 @@ def variances(
         {name: records[0][name] for name in ("log_bayes_factor", "error")},
         prose=(
             f"A Bayes factor for unequal over equal variance (bridge sampling; Meng & Wong, 1996), "
-            f"with σ ~ {prior.sigma}{' and the default priors' * borrowed}, {finding}."
+            f"with σ ~ {prior.sigma}, {finding}."
+            + " It used the software's default priors, as the bounds of flat ones would decide it."
+            * borrowed
         ),
     )
 

@@ -18,6 +18,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
 from sdtcore.charts.chart import POSTERIOR, Chart, Layer, Scale
+from sdtcore.wording import halves
 
 DPI = 300
 # One column of a two-column page, in inches.
@@ -144,10 +145,9 @@ def _columns(legend: dict[str, Any]) -> int:
 def _label(text: str, width: int) -> str:
     """Wrapped, and without control characters, which SVG cannot hold."""
     printable = "".join(letter if letter.isprintable() else " " for letter in text)
-    # A contrast that needs two lines reads best with one condition on each.
-    first, minus, second = printable.partition(" - ")
-    if minus and len(printable) > width >= max(len(first), len(second) + 2):
-        return f"{first}\n− {second}"
+    lines = halves(printable)
+    if len(printable) > width >= max(map(len, lines)):
+        return "\n".join(lines)
     return textwrap.fill(printable, width, max_lines=3, placeholder="…")
 
 

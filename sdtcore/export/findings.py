@@ -6,7 +6,8 @@ from typing import Any
 
 from sdtcore import wording
 from sdtcore.checks.tabulating import Record, in_cell
-from sdtcore.hierarchy.contrasts import Contrast
+from sdtcore.hierarchy.contrasts import FAMILIES, main_effects
+from sdtcore.hierarchy.design import level_in_words
 from sdtcore.hierarchy.result import StudyFit
 from sdtcore.measures import stem
 from sdtcore.result import Fit
@@ -17,13 +18,10 @@ _UNRELIABLE = {
     "grid-too-coarse": "the grid was too coarse",
     "grid-truncated": "the grid cut off part of the posterior",
 }
+# Among sentences, the start of a new paragraph.
+BREAK = "\n\n"
 _MOST_LISTED = 8
 _MOST_MINOR = 3
-_FAMILIES = {
-    "sensitivity": ("sensitivity", "higher", "lower"),
-    "bias": ("bias", "more conservative", "more liberal"),
-    "sigma": ("the variability of signal evidence", "greater", "smaller"),
-}
 # APA drops the zero before the point in a number that cannot exceed 1.
 _PROPORTIONS = ("auc", "hit_rate", "false_alarm_rate")
 
@@ -129,27 +127,32 @@ def _study(fit: StudyFit, row: Callable[[str], Record], interval: str) -> Iterat
     if fit.model == "unequal":
         yield _spread(row("sigma"), row("mu"))
     if 1 < len(fit.cells) <= _MOST_LISTED:
-        cells = (f"{stated(measure, row(in_cell(measure, c)))} in “{c}”" for c in fit.cells)
-        yield f"By condition, {wording.listing(list(cells), _MOST_LISTED)}."
+        factor = fit.design.factors[0].name
+        cells = [
+            f"{stated(measure, row(in_cell(measure, cell)))} in {level_in_words(factor, cell)}"
+            for cell in fit.cells
+        ]
+        yield f"By condition, {wording.listing(cells, _MOST_LISTED)}."
+    if (spread := f"sd({'mu' if fit.model == 'unequal' else 'd_prime'})") in fit.draws:
+        yield f"Between participants, the {stated(spread, row(spread)).replace(' = ', ' was ')}."
     if missing := [f"“{fit.design.label(cell)}”" for cell in fit.design.missing]:
         yield (
             f"There were no data for {wording.listing(missing)}, so each contrast below uses only "
             "the levels of other factors at which all of its cells exist."
         )
     yield from _contrasts(fit, row)
-    if (spread := f"sd({'mu' if fit.model == 'unequal' else 'd_prime'})") in fit.draws:
-        yield f"Between participants, the {stated(spread, row(spread)).replace(' = ', ' was ')}."
 
 
 def _contrasts(fit: StudyFit, row: Callable[[str], Record]) -> Iterator[str]:
     """Main effects and interactions: all of a measure's, or a count and those that are clear."""
-    main = [c for c in fit.draws.contrasts if not c.given] or fit.draws.contrasts
+    main = main_effects(fit.draws.contrasts)
     for measure, family in (fit.sensitivity, "sensitivity"), (fit.bias, "bias"), ("sigma", "sigma"):
         named = {in_cell(m, c.label): c for m, _, c in fit.draws.compared(main) if m == measure}
+        yield BREAK
         if len(named) > (_MOST_LISTED if family == "sensitivity" else _MOST_MINOR):
             clear = [name for name in named if wording.direction(row(name), 0)]
             yield (
-                f"Of the {len(named):,} contrasts in {_FAMILIES[family][0]}, "
+                f"Of the {len(named):,} contrasts in {FAMILIES[family][0]}, "
                 f"{len(clear) or 'none'} had an interval that excluded zero (see the table of "
                 "contrasts; the intervals are not adjusted for their number)."
             )
@@ -160,16 +163,4 @@ def _contrasts(fit: StudyFit, row: Callable[[str], Record]) -> Iterator[str]:
             if found["data_bounds"] == "both":
                 certainty = wording.probability(probability_of_direction(fit.draws[name]))
                 estimate += f", probability of direction {certainty}"
-            claim = _claim(contrast, family, wording.direction(found, 0))
-            yield f"{claim[0].upper()}{claim[1:]}: {estimate}."
-
-
-def _claim(contrast: Contrast, family: str, side: int) -> str:
-    subject, more, less = _FAMILIES[family]
-    if contrast.kind == "interaction":
-        claim = f"{wording.listing(contrast.factors)} interacted in {subject}, as {contrast.label}"
-        return f"the factors {claim}" if side else f"it was inconclusive whether {claim}"
-    a, b = (f"“{label}”" for label in contrast.pairs[0])
-    if side:
-        return f"{subject} was {more if side > 0 else less} in {a} than in {b}"
-    return f"it was inconclusive whether {subject} differed between {a} and {b}"
+            yield f"{contrast.claim(family, wording.direction(found, 0), past=True)}: {estimate}."

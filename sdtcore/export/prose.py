@@ -1,9 +1,12 @@
 """The method and the results in APA style."""
 
 import re
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from html import escape
 from importlib.metadata import version
+from itertools import groupby
 
 import numpy as np
 
@@ -11,7 +14,9 @@ from sdtcore import wording
 from sdtcore.analysis import Analysis
 from sdtcore.checks import Checks
 from sdtcore.export import findings
+from sdtcore.export.findings import BREAK
 from sdtcore.export.references import cited_in
+from sdtcore.hierarchy.design import Design
 from sdtcore.hierarchy.result import StudyFit
 from sdtcore.result import Fit
 from sdtcore.settings import Grid, Hamiltonian, Metropolis
@@ -22,9 +27,14 @@ _SOURCES = {
     Metropolis: "Okamoto, 2006",
     Hamiltonian: "Shahbaba et al., 2014",
 }
+_PRIOR_SOURCES = {
+    "uniform-rates": ", uniform on both rates (Lee, 2008),",
+    "flat": ", which are flat (Okamoto, 2005),",
+    "vague": ", from a published Stan model (Okamoto, n.d.),",
+}
 # APA sets Latin letters that stand for statistics in italics.
 _SYMBOL = re.compile(
-    r"(?<![\w“&])(?:[dck](?=[′ₐₑ₀-₉])|[cpk](?= [=~]| &[lg]t;| is | was )|SD|G(?=²)|P(?=\())"
+    r"(?<![\w“&])(?:[dck](?=[′ₐₑ₀-₉])|[cnpk](?= [=~]| &[lg]t;| is | was )|SD|G(?=²)|P(?=\())"
 )
 
 
@@ -44,7 +54,7 @@ class Paragraph:
     def html(self) -> str:
         """With APA's italics, which a word processor keeps when this is pasted."""
         method, results = (
-            _SYMBOL.sub(r"<i>\g<0></i>", escape(text, quote=False))
+            _SYMBOL.sub(r"<i>\g<0></i>", escape(text, quote=False)).replace(BREAK, "</p><p>")
             for text in (self.method, self.results)
         )
         references = "".join(
@@ -61,10 +71,12 @@ def compose(fit: Fit, analysis: Analysis, checks: Checks) -> Paragraph:
     level, interval = analysis.level, analysis.interval
     kind = "highest posterior density (HPD)" if interval == "hpd" else "equal-tailed credible"
     method = [
+        *_exclusions(analysis),
         _data(fit),
-        _exclusions(analysis),
+        BREAK,
         _model(fit),
         _prior(fit),
+        BREAK,
         _computation(fit),
         _diagnostics(fit),
         f"We report posterior medians with {100 * level:.6g}% {kind} intervals.",
@@ -72,11 +84,17 @@ def compose(fit: Fit, analysis: Analysis, checks: Checks) -> Paragraph:
     results = [
         *findings.unreliable(fit),
         *findings.estimates(fit, level, interval),
+        BREAK,
         *findings.cautions(fit),
         *(check.prose for check in checks.values()),
     ]
-    texts = [" ".join(filter(None, sentences)) for sentences in (method, results)]
-    return Paragraph(texts[0], texts[1], cited_in(" ".join(texts)))
+    texts = _joined(method), _joined(results)
+    return Paragraph(*texts, cited_in(" ".join(texts)))
+
+
+def _joined(sentences: list[str]) -> str:
+    runs = groupby(filter(None, sentences), lambda sentence: sentence == BREAK)
+    return BREAK.join(" ".join(run) for is_break, run in runs if not is_break)
 
 
 def _data(fit: Fit) -> str:
@@ -85,39 +103,50 @@ def _data(fit: Fit) -> str:
     task = " in a two-alternative forced-choice (2AFC) task" * (fit.task == "2afc")
     if not isinstance(fit, StudyFit):
         noise, signal = sum(fit.data.noise), sum(fit.data.signal)
-        return f"The data were {responses} on {noise:,} noise and {signal:,} signal trials{task}."
+        return f"We analyzed {responses} on {noise:,} noise and {signal:,} signal trials{task}."
     design, people = fit.design, len(fit.design.people)
     noise, signal = (
         sum(sum(row.counts) for row in design.rows if row.stimulus == stimulus)
         for stimulus in ("noise", "signal")
     )
     factors = "".join(
-        f" The factor {factor.name} ({wording.listing([f'“{x}”' for x in factor.levels], 12)}) "
+        f" The factor {factor.name} ({wording.listing(_levels(design, i), 12)}) "
         f"varied {'within' if factor.within else 'between'} participants."
-        for factor in design.factors
+        for i, factor in enumerate(design.factors)
     )
     return (
-        f"The data were {responses} from {people:,} participant{'s' * (people > 1)}, on {noise:,} "
+        f"We analyzed {responses} from {people:,} participant{'s' * (people > 1)}, on {noise:,} "
         f"noise and {signal:,} signal trials in all{task}.{factors}"
     )
 
 
-def _exclusions(analysis: Analysis) -> str:
+def _levels(design: Design, position: int) -> list[str]:
+    factor, sizes = design.factors[position], Counter(p.group[position] for p in design.people)
+    return [
+        f"“{level}”" + f" with n = {sizes[level]:,}" * (not factor.within)
+        for level in factor.levels
+    ]
+
+
+def _exclusions(analysis: Analysis) -> Iterator[str]:
+    """In the order in which they were made, so that the numbers add up."""
     if not isinstance(study := analysis.data, Study):
-        return ""
-    sentences = []
+        return
+    if account := study.account:
+        if skipped := {why: rows for why, rows in account.rows_skipped.items() if rows}:
+            reasons = "; ".join(f"{why}: {rows:,}" for why, rows in skipped.items())
+            left, total = sum(skipped.values()), sum(skipped.values()) + account.rows_used
+            yield f"We left out {left:,} of the {total:,} rows of data ({reasons})."
+        elif not (study.excluded or account.selection):
+            yield "No rows of data were left out."
+        if account.selection:
+            yield f"This analysis covers only {account.selection}."
     if count := len(study.excluded):
-        were = "participant was" if count == 1 else "participants were"
-        sentences.append(
-            f"A further {count:,} {were} excluded ({wording.listing(study.excluded, 12)})."
+        trials = sum(sum(row.counts) for row in study.rows if row.participant in study.excluded)
+        yield (
+            f"We excluded {count:,} participant{'s' * (count > 1)} "
+            f"({wording.listing(study.excluded, 12)}), with {trials:,} trials."
         )
-    if study.account and (skipped := {k: n for k, n in study.account.rows_skipped.items() if n}):
-        reasons = "; ".join(f"{reason}: {rows:,}" for reason, rows in skipped.items())
-        left, total = sum(skipped.values()), sum(skipped.values()) + study.account.rows_used
-        sentences.append(f"We left out {left:,} of the {total:,} rows of data ({reasons}).")
-    elif study.account and not count:
-        sentences.append("No rows of data were left out.")
-    return " ".join(sentences)
 
 
 def _model(fit: Fit) -> str:
@@ -131,8 +160,8 @@ def _model(fit: Fit) -> str:
 
 
 def _prior(fit: Fit) -> str:
-    lee = ", uniform on both rates (Lee, 2008)," * (fit.prior.name == "uniform-rates")
-    return f"The priors{lee} were as follows: {fit.describe_prior()}"
+    source = "" if isinstance(fit, StudyFit) else _PRIOR_SOURCES.get(fit.prior.name, "")
+    return f"The priors{source} were as follows: {fit.describe_prior()}"
 
 
 def _computation(fit: Fit) -> str:

@@ -16,6 +16,9 @@ _WORKS = {
         "Meng, X.-L., & Wong, W. H. (1996). Simulating ratios of normalizing constants via a "
         "simple identity: A theoretical exploration. *Statistica Sinica, 6*(4), 831–860."
     ),
+    "Okamoto, n.d.": (
+        "Okamoto, Y. (n.d.). *1AFC rating task for signal detection theory (SDT)* [Web page]."
+    ),
     "Okamoto, 2005": (
         "Okamoto, Y. (2005). *Bayesian data analysis in SDT* [Paper presentation, in Japanese]. "
         "Annual meeting of the Behaviormetric Society of Japan."
@@ -43,5 +46,5 @@ _WORKS = {
 
 
 def cited_in(text: str) -> tuple[str, ...]:
-    """In alphabetical order."""
-    return tuple(sorted(work for citation, work in _WORKS.items() if citation in text))
+    """In the order of the list above, which is APA's."""
+    return tuple(work for citation, work in _WORKS.items() if citation in text)

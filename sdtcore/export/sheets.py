@@ -17,9 +17,9 @@ Maker = Callable[[], pd.DataFrame]
 _MANY_CELLS = 100_000
 _NOTES = {
     "both": "",
-    "below": "The data set no upper limit. Report the lower end only; the rest is the prior's.",
-    "above": "The data set no lower limit. Report the upper end only; the rest is the prior's.",
-    "neither": "The data set no limit. These values are the prior's.",
+    "below": "The data give no upper limit. Report the lower end only; the rest is the prior's.",
+    "above": "The data give no lower limit. Report the upper end only; the rest is the prior's.",
+    "neither": "The data give no limit. These values are the prior's.",
 }
 
 

@@ -5,10 +5,17 @@ from dataclasses import dataclass
 from itertools import combinations, product
 from math import comb, prod
 
-from sdtcore.hierarchy.design import Design, Levels
+from sdtcore.hierarchy.design import Design, Levels, level_in_words
+from sdtcore.wording import listing
 
 # Past this many, each level is set against the first only.
 MOST_CONTRASTS = 5_000
+FAMILIES = {
+    "sensitivity": ("sensitivity", "higher", "lower"),
+    "bias": ("bias", "more conservative", "more liberal"),
+    "sigma": ("the variability of signal evidence", "greater", "smaller"),
+}
+_TENSES = {False: ("is", "differs", "interact"), True: ("was", "differed", "interacted")}
 
 # A weight for each of some cells, which are given by their position in the design.
 Weights = tuple[tuple[int, float], ...]
@@ -31,6 +38,18 @@ class Contrast:
     @property
     def label(self) -> str:
         return _label(self.pairs)
+
+    def claim(self, family: str, side: int, past: bool = False) -> str:
+        """In words. `side` is the sign of a clear difference, and 0 for an inconclusive one."""
+        subject, more, less = FAMILIES[family]
+        was, differed, interacted = _TENSES[past]
+        if self.kind == "interaction":
+            claim = f"{listing(self.factors)} {interacted} in {subject}, as {self.label}"
+            return f"The factors {claim}" if side else f"It {was} inconclusive whether {claim}"
+        a, b = (level_in_words(self.factors[0], label) for label in self.pairs[0])
+        if side:
+            return f"{subject.capitalize()} {was} {more if side > 0 else less} in {a} than in {b}"
+        return f"It {was} inconclusive whether {subject} {differed} between {a} and {b}"
 
     def spellings(self) -> Iterator[tuple[str, int]]:
         """The label with its pairs in each direction, and the sign that this gives it."""
@@ -66,6 +85,11 @@ def contrasts_of(design: Design) -> list[Contrast]:
             if len(term) == 1 and count > 1:
                 simple += [_contrast(design, compared, [held]) for held in others]
     return [contrast for contrast in found + simple if contrast]
+
+
+def main_effects(contrasts: list[Contrast]) -> list[Contrast]:
+    """With the interactions. The simple effects overlap these, so prose leaves them out."""
+    return [contrast for contrast in contrasts if not contrast.given] or contrasts
 
 
 def _pairs(levels: Levels, every: bool) -> list[tuple[str, str]]:

@@ -142,10 +142,18 @@ def is_number(level: str) -> bool:
     return bool(re.fullmatch(r"-?[\d.]+", level))
 
 
+def level_in_words(factor: str, label: str) -> str:
+    """A level that is only a number means nothing without its factor."""
+    return f"{factor} {label}" if is_number(label) else f"“{label}”"
+
+
 def participants(places: Iterable[tuple[str, str]]) -> str:
     """IDs, each with the label of a cell, as words."""
-    names = {f"“{who}” ({cell})" if cell else f"“{who}”": who for who, cell in places}
-    return f"participant{'s' * (len(set(names.values())) > 1)} {listing(list(names), 10)}"
+    cells: dict[str, list[str]] = {}
+    for who, cell in dict.fromkeys(places):
+        cells.setdefault(who, []).append(cell)
+    names = [f"“{who}”" + f" ({'; '.join(own)})" * any(own) for who, own in cells.items()]
+    return f"participant{'s' * (len(names) > 1)} {listing(names, 10)}"
 
 
 def _read_factors(study: Study, rows: list[Row]) -> tuple[tuple[Factor, ...], list[Row]]:

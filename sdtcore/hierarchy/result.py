@@ -11,7 +11,8 @@ from sdtcore import wording
 from sdtcore.arrays import Floats, Progress
 from sdtcore.errors import FitWarning
 from sdtcore.hierarchy import cautions, description, individuals
-from sdtcore.hierarchy.design import Design, is_number
+from sdtcore.hierarchy.contrasts import main_effects
+from sdtcore.hierarchy.design import Design
 from sdtcore.hierarchy.layout import Layout
 from sdtcore.hierarchy.quantities import Population, Quantities, compared_measures
 from sdtcore.hierarchy.settings import Hierarchical, StudyPrior
@@ -23,7 +24,6 @@ from sdtcore.summary import check_interval, probability_of_direction
 CONTRAST_COLUMNS = ["measure", "family", "kind", "factors", "given", "contrast"]
 ESTIMATE_COLUMNS = ["median", "mean", "sd", "lower", "upper"]
 HEADLINE_CONTRASTS = 3
-_WAYS = {"sensitivity": ("higher", "lower"), "bias": ("more conservative", "more liberal")}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -123,40 +123,35 @@ class StudyFit(Fit):
         )
 
     def sentence(self, level: float = 0.95, interval: str = "hpd") -> str:
-        symbol, named = wording.symbol(self.sensitivity), wording.interval_name(level, interval)
         if not self.draws.contrasts:
-            whose = (
-                "The typical participant's sensitivity" if self.layout.sources else "Sensitivity"
-            )
-            row = self.estimate(self.sensitivity, level, interval)
-            return f"{whose}: {wording.estimate(symbol, row, named)}."
-        findings = (
-            self._finding(self.sensitivity, "sensitivity", level, interval, named),
-            self._finding(self.bias, "bias", level, interval, ""),
-        )
-        return " ".join(filter(None, findings))
+            whose = "the typical participant's " * bool(self.layout.sources)
+            bias = self.estimate(self.bias, level, interval)
+            lean = ("not clear", "conservative", "liberal")[wording.direction(bias, 0)]
+            first = self._against_chance(f"{whose}sensitivity", level, interval)
+            return f"{first} Bias is {lean}: {wording.estimate(wording.symbol(self.bias), bias)}."
+        sensitivity = self._findings(self.sensitivity, "sensitivity", level, interval)
+        return " ".join([*sensitivity, *self._findings(self.bias, "bias", level, interval)])
 
-    def _finding(self, measure: str, subject: str, level: float, interval: str, named: str) -> str:
-        """Of several contrasts, how many are clear, and the clearest."""
-        contrasts = [c for m, _, c in self.draws.compared(self.draws.contrasts) if m == measure]
+    def _findings(self, measure: str, family: str, level: float, interval: str) -> Iterator[str]:
+        """Each of a few contrasts. Of more, the clearest."""
+        compared = self.draws.compared(main_effects(self.draws.contrasts))
+        contrasts = [contrast for name, _, contrast in compared if name == measure]
         rows = [self.estimate(f"{measure}[{c.label}]", level, interval) for c in contrasts]
-        clear = [i for i, row in enumerate(rows) if wording.direction(row, 0)]
-        if not contrasts:
-            return ""
-        if len(contrasts) > 1 and not clear:
-            return f"All {len(contrasts):,} contrasts in {subject} are inconclusive."
-        best = max(clear, key=lambda i: abs(rows[i]["median"]) / rows[i]["sd"], default=0)
-        lead = contrasts[best]
-        stated = wording.estimate(f"Δ{wording.symbol(measure)}", rows[best], named)
-        if len(contrasts) > 1:
-            count = f"{subject.capitalize()} differs in {len(clear):,} of {len(rows):,} contrasts"
-            return f"{count}, most clearly in “{lead.label}”: {stated}."
-        # A level that is only a number means nothing without its factor.
-        a, b = (f"{lead.factors[0]} {x}" if is_number(x) else f"“{x}”" for x in lead.pairs[0])
-        if not clear:
-            return f"It is inconclusive whether {subject} differs between {a} and {b}: {stated}."
-        way = _WAYS[subject][rows[best]["median"] < 0]
-        return f"{subject.capitalize()} is {way} in {a} than in {b}: {stated}."
+        sides = [wording.direction(row, 0) for row in rows]
+        leading, shown, among = family == "sensitivity", list(range(len(rows))), ""
+        if len(rows) > (HEADLINE_CONTRASTS if leading else 1):
+            several = len(self.design.factors) > 1
+            kind = "main effects and interactions" if several else "contrasts"
+            if not (clear := [i for i in shown if sides[i]]):
+                yield f"All {len(rows):,} {kind} in {family} are inconclusive."
+                return
+            shown = [max(clear, key=lambda i: abs(rows[i]["median"]) / rows[i]["sd"])]
+            which = "the only clear one" if len(clear) == 1 else "the clearest"
+            among = f" ({which} of {len(rows):,} contrasts)"
+        for i in shown:
+            named = wording.interval_name(level, interval) * (leading and i == shown[0])
+            stated = wording.estimate(f"Δ{wording.symbol(measure)}", rows[i], named)
+            yield f"{contrasts[i].claim(family, sides[i])}{among}: {stated}."
 
     def describe_model(self) -> str:
         return description.model(self.layout, self.task)

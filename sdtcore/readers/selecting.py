@@ -1,6 +1,7 @@
 """Part of a study, to analyse on its own."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from sdtcore.errors import DataError
 from sdtcore.readers.assembly import merged
@@ -25,6 +26,8 @@ def subset(
     kept = [i for i in range(len(study.factors)) if len({r.cell[i] for r in rows} - {None}) > 1]
     rows = merged([row._replace(cell=tuple(row.cell[i] for i in kept)) for row in rows])
     factors = tuple(study.factors[i] for i in kept)
-    return Study(
-        tuple(rows), study.labels, factors, tuple(f for f in study.between if f in factors)
-    )
+    between = tuple(factor for factor in study.between if factor in factors)
+    parts = [f"one of the {len(study.participants):,} participants"] * (participant is not None)
+    parts += [f"the level “{level}” of {factor}" for factor, level in (levels or {}).items()]
+    account = study.account and replace(study.account, selection=" and ".join(parts))
+    return Study(tuple(rows), study.labels, factors, between, account=account)

@@ -41,7 +41,7 @@ def test_a_participant_who_fits_badly_is_named(study):
     check = sdt.checks.predictive(sdt.fit(replace(study, rows=tuple(rows)), method=QUICK))
     people = check.tables["participants"].text
     assert people.loc[people["Fit"] == "poor", "Participant"].tolist() == ["P3"]
-    assert "“P3”" in check.verdict and "poor for 1 of the 8 participants" in check.prose
+    assert "“P3”" in check.verdict and "1 of the 8 participants fit poorly" in check.prose
 
 
 def test_the_chart_shows_how_far_each_conditions_totals_miss(study, fit):
