@@ -1,56 +1,76 @@
 """The top left of the page: the table of counts or, for a study, what it holds."""
 
+from dataclasses import replace
 from html import escape
-
-import panel as pn
 
 import sdtcore as sdt
 from dashboard import markup
 from dashboard.components.table_editor import TableEditor
-from dashboard.controls.widgets import button
-from dashboard.examples import EXAMPLES, SIMULATED_STUDY, example_with, simulated_study
+from dashboard.controls.widgets import button, menu
+from dashboard.examples import (
+    EXAMPLES,
+    SIMULATED_STUDY,
+    SIMULATED_TABLE,
+    example_with,
+    simulated_study,
+)
 from dashboard.paste import pasted, scale_labels
 from dashboard.state import Store
 
-_OWN = "Your own data"
+_OWN_TABLE, _OWN_STUDY, _EMPTY = "Your own table", "Your own study", "A new, empty table"
+_EXAMPLES = [*(example.name for example in EXAMPLES), SIMULATED_STUDY]
 
 
 class DataCard:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._menu = pn.widgets.Select(
-            label="Data", options=[_OWN, *(e.name for e in EXAMPLES), SIMULATED_STUDY], margin=0,
-            css_classes=["inline"],
-        )  # fmt: skip
-        self._menu.param.watch(self._chosen, "value")
-        self._shown = _OWN
+        self._menu = menu("Data", self._choose, options=[_EMPTY, *_EXAMPLES])
+        self._menu.widget.css_classes = ["inline"]
+        # The user's latest table and study stay in the menu while they look at something else.
+        self._own: dict[str, sdt.Analysis] = {}
         self._editor = TableEditor(self._act, cells=store.cells)
         self._study = markup.box("stack")
-        self.layout = markup.box("stack", self._menu, self._editor, self._study)
+        self.layout = markup.box("stack", self._menu.widget, self._editor, self._study)
         store.param.watch(self._follow, "changed")
 
     def _follow(self, *_: object) -> None:
         store = self._store
-        valid = store.analysis is not None and not store.table_problem
-        example = example_with(store.analysis.table) if valid and not store.study else None
-        self._shown = example.name if example else _OWN
-        if store.study and store.study.rows == simulated_study().rows:
-            self._shown = SIMULATED_STUDY
-        self._menu.value = self._shown
+        name, source = self._identify()
+        if name in (_OWN_TABLE, _OWN_STUDY, SIMULATED_TABLE) and not store.problem:
+            self._own[name] = store.analysis
+        options = dict.fromkeys([*self._own, *[name] * (name not in _EXAMPLES), _EMPTY, *_EXAMPLES])
+        self._menu.show(name, options=list(options))
         self._editor.param.update(
             cells=store.cells,
-            message=store.table_problem,
-            source=example.source if example else "",
+            message="" if store.blank else store.table_problem,
+            source=source,
             can_undo=store.can_undo,
             visible=not store.study,
         )
         markup.fill(self._study, *(self._study_parts(store.study) if store.study else []))
+
+    def _identify(self) -> tuple[str, str]:
+        """The data's name in the menu, and where a table came from."""
+        store = self._store
+        if store.study:
+            return SIMULATED_STUDY if store.study.rows == simulated_study().rows else _OWN_STUDY, ""
+        if store.table_problem or store.analysis is None:
+            return _EMPTY if store.blank else _OWN_TABLE, ""
+        known, origin = store.origin
+        if origin and known == store.analysis.table:
+            return (origin, "") if origin == SIMULATED_TABLE else (_OWN_TABLE, origin)
+        example = example_with(store.analysis.table)
+        return (example.name, example.source) if example else (_OWN_TABLE, "")
 
     def _study_parts(self, study: sdt.Study) -> list:
         try:
             text = f"<p>{escape(sdt.design_of(study).describe())}</p>"
         except sdt.DataError as error:
             text = markup.note(str(error), "error")
+        if study.account and study.account.selection:
+            text += f"<p>This analysis covers only {escape(study.account.selection)}.</p>"
+        if study.excluded:
+            text += markup.note(f"Excluded: {sdt.wording.listing(study.excluded, 12)}.", "warning")
         first, *_, last = study.labels
         scale = f"Responses run from “{first}” (surely noise) to “{last}” (surely signal)."
         back = button("Back to a single table", self._leave_study)
@@ -59,17 +79,17 @@ class DataCard:
         return [markup.html(text + markup.note(scale)), markup.box("row", back, undo)]
 
     def _leave_study(self) -> None:
-        blank = not any(self._store.cells[1])
-        if blank:
+        if self._store.blank:
             self._store.analyse(EXAMPLES[0].table)
         else:
             self._store.replace_data(self._store.cells)
 
-    def _chosen(self, event: object) -> None:
-        name, store = self._menu.value, self._store
-        if name == self._shown:
+    def _choose(self, name: str) -> None:
+        store = self._store
+        if name in self._own:
+            store.open(replace(self._own[name], view=store.view.changed()))
             return
-        if name == _OWN:
+        if name == _EMPTY:
             size = len(store.cells[0])
             store.replace_data([scale_labels(size), [""] * size, [""] * size])
             return

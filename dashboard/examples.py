@@ -72,6 +72,7 @@ EXAMPLES = (
     ),
 )
 FIRST = EXAMPLES[0]
+SIMULATED_TABLE = "A simulated table (not real data)"
 SIMULATED_STUDY = "A simulated study (not real data)"
 
 

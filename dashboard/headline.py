@@ -57,15 +57,18 @@ class Headline:
         store, lead = self._store, ""
         if store.status != "working":
             self._progress = ""
-        if store.status == "stale":
+        if store.status == "stale" and store.blank and not store.study:
+            lead = markup.note("Type or paste your counts to see a result.")
+        elif store.status == "stale":
             reason = "Correct the table to update it." if store.table_problem else store.problem
             if not self._words:
                 reason = "Fill in the table to see a result." if store.table_problem else reason
             lead = markup.note(f"Out of date. {reason}" if self._words else reason, "error")
         elif store.status == "empty":
             lead = markup.note("Type your counts, choose an example, or import files.")
+        words = "" if store.blank and not store.study else self._words
         self._text.object = (
-            f'{lead}{self._progress}<div class="dims" aria-live="polite">{self._words}</div>'
+            f'{lead}{self._progress}<div class="dims" aria-live="polite">{words}</div>'
         )
         self._cancel.visible = bool(self._progress)
         self._retry.visible = store.problem == CANCELLED

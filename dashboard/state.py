@@ -65,11 +65,18 @@ class Store(param.Parameterized):
         self.view = ViewState()
         # One observer's file, whose account of skipped rows applies while the cells still match.
         self._imported: sdt.Study | None = None
+        # The last table that was imported or simulated, and words that say so.
+        self.origin: tuple[sdt.Counts | None, str] = None, ""
         self._earlier: deque[dict[str, Any]] = deque(maxlen=20)
 
     @property
     def categories(self) -> int:
         return self.study.categories if self.study else len(self.cells[0])
+
+    @property
+    def blank(self) -> bool:
+        """Whether no count has been typed, which is not yet a mistake."""
+        return not any(self.cells[1] + self.cells[2])
 
     @property
     def unequal(self) -> bool:
@@ -106,9 +113,11 @@ class Store(param.Parameterized):
             self.view.param.update(**view)
             self.param.trigger("faults")
 
-    def analyse(self, data: sdt.Counts | sdt.Study, tab: str | None = None) -> None:
+    def analyse(self, data: sdt.Counts | sdt.Study, tab: str = "", origin: str = "") -> None:
         """New data under the settings in force."""
         table = (analysis := sdt.Analysis(data)).table
+        if table:
+            self.origin = table, origin
         self._note_source(analysis)
         with self._together():
             self.replace_data(cells_of(table) if table else self.cells, None if table else data)

@@ -13,9 +13,9 @@ class Task:
         """`on_end` gets the job's result, or None if the job failed or the user cancelled it."""
         self._on_end = on_end
         self._job: Job | None = None
-        self._latest = Latest(self._finished, self._failed, self._report)
+        self._latest = Latest(self._finished, self.abandon, self._report)
         self._text = markup.html("", "chips")
-        self._cancel = button("Cancel", lambda: self._failed(""))
+        self._cancel = button("Cancel", self.abandon)
         self.layout = markup.box("row", self._text, self._cancel)
         self.stop()
 
@@ -42,7 +42,7 @@ class Task:
             self.stop()
             self._on_end(result)
 
-    def _failed(self, message: str) -> None:
+    def abandon(self, message: str = "") -> None:
         self.stop()
         self._text.object = markup.note(message, "error")
         self.layout.visible, self._cancel.visible = bool(message), False

@@ -32,7 +32,11 @@ export function render({ model, el }) {
     $("nav").replaceChildren(...model.tabs.map(([name, title]) => {
       const button = Object.assign(document.createElement("button"), { textContent: title })
       button.dataset.tab = name
-      button.onclick = () => (model.tab = name)
+      button.onclick = () => {
+        model.tab = name
+        // On a phone the data and the sentence fill the screen, and would hide the change.
+        if (innerWidth <= 700) document.querySelector(`[data-view=${name}]`).scrollIntoView()
+      }
       return button
     }))
     showTab()
@@ -61,7 +65,8 @@ export function render({ model, el }) {
     }
     clearTimeout(addressTimer)
     addressTimer = setTimeout(() => {
-      history.replaceState(null, "", address() + (model.kept.shown ? `#${model.kept.link}` : ""))
+      const { link, shown } = model.kept
+      history.replaceState({ link }, "", address() + (shown ? `#${link}` : ""))
       store()
     }, ADDRESS_PAUSE_MS)
     store()
@@ -116,7 +121,8 @@ export function render({ model, el }) {
 
   addEventListener("hashchange", () => {
     clearTimeout(addressTimer)
-    if (location.hash) send("open_link", { link: location.hash })
+    const link = location.hash || history.state?.link
+    if (link) send("open_link", { link })
   })
   const kept = JSON.parse(sessionStorage.getItem(STORAGE_KEY))
   const resumed = kept?.hash === location.hash

@@ -1,29 +1,55 @@
 """The counts that an import gives, and the choice of what to analyse."""
 
-from collections.abc import Callable
 from html import escape
 
 import sdtcore as sdt
 from dashboard import markup
 from dashboard.controls.widgets import button
+from dashboard.state import Store
 from dashboard.views.import_form import STYLES, Field, Form, plain
 
 _PARTICIPANT = "participant"
 
 
 class CountsCard:
-    def __init__(self, analyse: Callable[[sdt.Study], None]) -> None:
-        self._analyse = analyse
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        # What was last sent to be analysed, and who has been excluded from these files.
+        self._sent: tuple[sdt.Row, ...] = ()
+        self._excluded: set[str] = set()
         self._study: sdt.Study | None = None
         self._chosen: dict[str, str] = {}
         self._account, self._table, self._notes = (markup.html() for _ in range(3))
         self._notes.stylesheets = STYLES
         self._menus = Form(self._choose)
         self._button = button("Analyse", self._start, primary=True)
-        start = markup.box("row", self._button)
+        self._pending = markup.html("", "chips")
+        start = markup.box("row", self._button, self._pending)
         self.layout = markup.box(
             "card stack", self._account, self._menus, self._table, start, self._notes
         )
+        store.param.watch(self._follow, "changed")
+
+    def start_afresh(self) -> None:
+        """Other files may use the same IDs for other people."""
+        self._sent, self._excluded = (), set()
+
+    def _follow(self, *_: object) -> None:
+        if (study := self._store.study) and study.rows == self._sent:
+            self._excluded = self._excluded - set(study.participants) | set(study.excluded)
+        if self._study and not self._button.disabled:
+            self._show_pending(self._selection())
+
+    def _show_pending(self, part: sdt.Study) -> None:
+        store = self._store
+        if store.study:
+            analysed = store.study.rows == part.rows
+        else:
+            analysed = bool(store.analysis) and [store.analysis.table] == [*part.tables.values()]
+        text = "" if analysed else "Not analysed yet: the result above is for other data."
+        if part.excluded:
+            text += f" Still excluded: {sdt.wording.listing(part.excluded)}."
+        self._pending.object = markup.note(text, "warning")
 
     def show(self, study: sdt.Study | None) -> None:
         self._study, self._chosen = study, {}
@@ -31,10 +57,13 @@ class CountsCard:
         if study is None or study.account is None:
             waiting = markup.note("They appear here once the columns are settled.")
             self._account.object = markup.heading("Counts") + waiting
-            self._table.object = self._notes.object = ""
+            self._table.object = self._notes.object = self._pending.object = ""
             self._button.label = "Analyse"
             self._menus.draw([])
             return
+        # Files that are dropped again, as after a reload, are known by their counts.
+        if (shown := self._store.study) and shown.rows == study.rows:
+            self._sent, self._excluded = study.rows, set(shown.excluded)
         account = study.account
         skipped = ", ".join(f"{rows:,} {reason}" for reason, rows in account.rows_skipped.items())
         people = _counted(len(study.participants), "participant")
@@ -60,7 +89,10 @@ class CountsCard:
         assert self._study
         levels = dict(self._chosen)
         participant = levels.pop(_PARTICIPANT, None)
-        return sdt.readers.subset(self._study, participant, levels) if self._chosen else self._study
+        part = sdt.readers.subset(self._study, participant, levels) if self._chosen else self._study
+        if participant:
+            return part
+        return part.excluding(who for who in part.participants if who in self._excluded)
 
     def _draw(self) -> None:
         assert self._study
@@ -91,10 +123,14 @@ class CountsCard:
         self._table.object = table + markup.note("" if single else summed)
         what = "these counts" if single else "this selection" if self._chosen else "the whole study"
         self._button.param.update(label=f"Analyse {what}", disabled=False)
+        self._show_pending(part)
 
     def _start(self) -> None:
         try:
-            self._analyse(self._selection())
+            part = self._selection()
+            self._sent = part.rows
+            chosen = ", ".join(f"{name} {value}" for name, value in self._chosen.items())
+            self._store.analyse(part, "result", f"From your files{': ' * bool(chosen)}{chosen}.")
         except sdt.DataError as error:
             self._table.object = markup.note(str(error), "error")
 

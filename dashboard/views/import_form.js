@@ -42,7 +42,7 @@ export function render({ model, el }) {
   let open = false
   function group(field) {
     const send = (values) => model.send_msg({ option: field.option, values })
-    const wide = !field.choices || field.values.length > 2
+    const wide = !field.choices || field.values.length > 1
     return make("div", { className: `field ${field.asked ? "asked" : ""} ${wide ? "wide" : ""}` },
       make("span", {}, field.label),
       make("div", { className: "actions" }, ...(field.choices ? menus : typedList)(field, send)))

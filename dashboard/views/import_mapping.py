@@ -158,7 +158,8 @@ class Draft:
         yield self._column("response", "Response, yes or no")
         if not shown.get("correct"):
             yield from self._meanings("response", yes_value="Yes is", no_value="No is")
-        yield self._column("correct", "Or accuracy")
+        both = shown.get("response") and shown.get("correct")
+        yield self._column("correct", "And accuracy" if both else "Or accuracy")
         yield self._column("rating", "Or rating")
         if not shown.get("rating"):
             yield self._column("confidence", "Confidence")

@@ -30,7 +30,7 @@ class ImportView(View):
         super().__init__(store)
         self._draft: Draft | None = None
         self._given: Options = {}
-        self._loading = False
+        self._loading = self._adding = False
         self._latest = Latest(self._show, self._fail, self._report)
         self._dropper = Dropper(self._load, self._report, self._refuse, stylesheets=STYLES)
         self._status, self._problem = markup.html(), markup.html()
@@ -38,7 +38,7 @@ class ImportView(View):
         self._preview = markup.html(introduction)
         self._preview.stylesheets = STYLES
         self._form = Form(self._edit)
-        self._counts = CountsCard(lambda study: store.analyse(study, tab="result"))
+        self._counts = CountsCard(store)
         dropping = markup.box("stack controls", self._dropper, self._status)
         mapping = markup.box("card stack", self._problem, self._form)
         self._steps = markup.box("beside", mapping, self._counts.layout)
@@ -55,7 +55,7 @@ class ImportView(View):
             files = sdt.readers.Files(uploads, progress)
             return _described(Draft.of(uploads, files, given, progress))
 
-        self._loading = True
+        self._loading, self._adding = True, adding
         self._report(0, "Reading")
         self._latest.submit(job, slow=True)
 
@@ -79,11 +79,12 @@ class ImportView(View):
         draft, fields = outcome
         if not self._draft or draft.files is not self._draft.files:
             self._loading, self._given = False, draft.given
-            preview = markup.frame(draft.files.preview().map(lambda cell: cell[:100]))
-            self._preview.object = f'<div class="preview">{preview}</div>'
+            if not (self._draft and self._adding):
+                self._counts.start_afresh()
         elif self._loading or draft.given is not self._given:
             return
         self._draft = draft
+        self._preview.object = _preview(draft)
         self._status.object = markup.note(_listing(draft.files.names))
         self._problem.object = markup.heading("Which column is which") + _verdict(draft)
         self._form.draw(fields)
@@ -107,6 +108,14 @@ class ImportView(View):
 def _described(draft: Draft) -> tuple[Draft, list[Field]]:
     """Listing a column's values may parse it, which is no work for the event loop."""
     return draft, draft.fields()
+
+
+def _preview(draft: Draft) -> str:
+    """The columns in use come first, as PsychoPy writes dozens before the response."""
+    rows = draft.files.preview()
+    used = {value for values in draft.shown.values() for value in values}
+    rows = rows[sorted(rows.columns, key=lambda name: name not in used)]
+    return f'<div class="preview">{markup.frame(rows.map(lambda cell: cell[:100]))}</div>'
 
 
 def _listing(names: list[str]) -> str:

@@ -9,6 +9,7 @@ import panel as pn
 import sdtcore as sdt
 from dashboard import markup
 from dashboard.controls.widgets import Control, LogSlider, button, menu, tied
+from dashboard.examples import SIMULATED_TABLE
 from dashboard.plot import SHORT, Plot
 from dashboard.state import Result, Store
 from dashboard.views.base import View
@@ -98,7 +99,8 @@ class ObserverView(View):
     def _simulate(self) -> None:
         view = self.store.view
         view.sample += 1
-        self.store.analyse(_observer(view.param.values()).simulate(view.trials, view.sample))
+        table = _observer(view.param.values()).simulate(view.trials, view.sample)
+        self.store.analyse(table, origin=SIMULATED_TABLE)
 
     def prepare(self, result: Result) -> Any:
         view = result.analysis.view

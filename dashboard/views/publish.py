@@ -47,6 +47,8 @@ class PublishView(View):
         self._publication: Publication | None = None
         self._previewed: Publication | None = None
         self._making = Task(self._deliver)
+        # The files asked for, each with its maker. The first is being made.
+        self._wanted: dict[str, Callable[[Progress], bytes]] = {}
         self._drawing = Latest(self._show_figure, self._no_figure)
         self._text = Handout(self._request, css_classes=["card"])
         self._files, self._figure = Handout(self._request), Handout(self._request)
@@ -76,8 +78,9 @@ class PublishView(View):
         self._figure.disabled = not is_current(self._previewed, self.store)
         # Another tab's new result must not be shown with the last one's text.
         self.layout.visible = current or self.store.status != "ready"
-        if not current:
-            self._making.stop()
+        if not current and self._wanted:
+            names = sdt.wording.listing(list(self._wanted))
+            self._making.abandon(f"The inputs changed before {names} was ready. Ask for it again.")
 
     def _preview(self) -> None:
         publication, name = self._publication, self._choice.widget.value
@@ -101,11 +104,21 @@ class PublishView(View):
         if not (publication and is_current(publication, self.store)):
             return
         if make := _maker(publication, name, figure):
+            self._wanted.setdefault(name, make)
+            self._make_next()
+
+    def _make_next(self) -> None:
+        if self._wanted and not self._making.running:
+            name, make = next(iter(self._wanted.items()))
             self._making.start(lambda progress: (name, make(progress)), f"Making {name}")
 
     def _deliver(self, file: tuple[str, bytes] | None) -> None:
-        if file:
-            self._files.deliver(*file)
+        if file is None:
+            self._wanted.clear()
+            return
+        self._files.deliver(*file)
+        del self._wanted[file[0]]
+        self._make_next()
 
 
 def _maker(publication: Publication, name: str, figure: str) -> Callable[[Progress], bytes] | None:

@@ -19,7 +19,7 @@ class StudyView(View):
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self._measure = menu("Compare", partial(setattr, store.view, "quantity"))
+        self._measure = menu("Measure", partial(setattr, store.view, "quantity"))
         self._plots = Plot("contrast"), Plot("pooling"), Plot("study_roc")
         self._contrasts, self._summary = markup.html("", "card"), markup.html("", "card")
         results = markup.box("plots", *self._plots), self._contrasts, self._summary
@@ -39,6 +39,7 @@ class StudyView(View):
             sdt.charts.study.rocs(fit, result.analysis.level),
         )
         names = [name for name in fit.draws if " - " not in name]
+        names.sort(key=lambda name: name.partition("[")[0] != measure)
         summary = markup.summary(fit.summary(*intervals, names[:_MOST_ROWS]), *intervals)
         summary = markup.heading("Population estimates") + summary + _more(len(names))
         return measures, measure, charts, _contrast_table(result, measure) * compared, summary

@@ -55,6 +55,19 @@ def test_verdicts_and_downloads_follow_the_inputs(opened):
     assert copied.startswith("Method") and "1,391 noise" in copied and "Green, D. M." in copied
 
 
+def test_no_download_is_dropped_in_silence(opened):
+    app, publish = opened(DECARLO, "publish")
+    arrived = []
+    app.page.on("download", lambda download: arrived.append(download.suggested_filename))
+    with app.page.expect_download(lambda download: download.suggested_filename == "paragraph.txt"):
+        app.click("Report (HTML)")
+        app.click("Paragraph")
+    assert arrived == ["report.html", "paragraph.txt"]
+    app.click("Everything (ZIP)")
+    app.cell("Noise", 1).fill("99")
+    expect(publish).to_contain_text("The inputs changed before sdt_results.zip was ready")
+
+
 def test_a_studys_slow_checks_run_on_request_and_join_the_text(opened):
     app, checks = opened(sdt.simulate_study(participants=6, trials=30), "checks", model="equal")
     expect(checks.locator(".verdicts")).to_contain_text("the posterior median is")

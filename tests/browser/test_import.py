@@ -148,7 +148,18 @@ def test_from_raw_files_to_the_paper(importer):
     expect(app.tab("Checks").locator(".verdicts")).to_contain_text("predictive p")
 
     paper = app.tab("Publish").locator(".paper")
-    expect(paper).to_contain_text("1 participant was excluded (s03)")
+    expect(paper).to_contain_text("We excluded 1 participant (s03), with 240 trials")
     assert difference in app.download("Paragraph")[1].decode()
     assert app.download("PNG")[1].startswith(b"\x89PNG")
-    assert "excluded (s03)" in app.download("Report (HTML)")[1].decode()
+    assert "1 participant (s03)" in app.download("Report (HTML)")[1].decode()
+
+    # The exclusion outlives a second import, and the paragraph says what was selected.
+    app.tab("Import files")
+    expect(importer.view).not_to_contain_text("Not analysed yet")
+    importer.choose("Show cue", "valid")
+    importer.expect_text("Not analysed yet: the result above is for other data. Still excluded")
+    app.click("Analyse this selection")
+    expect(app.sentence).to_contain_text("typical participant's sensitivity is above chance")
+    expect(app.page.locator(".data")).to_contain_text("Excluded: s03")
+    app.tab("Publish")
+    expect(paper).to_contain_text("(practice: 64). This analysis covers only the level “valid”")

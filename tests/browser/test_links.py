@@ -33,6 +33,16 @@ def test_a_saved_file_opens_in_another_browser(app, new_tab, address, tmp_path):
     expect(other.cell("Noise", 1)).to_have_value("175")
 
 
+def test_the_back_button_returns_to_a_study(app, address):
+    app.choose("Data", "A simulated study (not real data)")
+    expect(app.sentence).to_contain_text("“deep”")
+    app.page.wait_for_function("location.hash === ''")
+    app.page.goto(f"{address}#{LINK}")
+    expect(app.sentence).to_have_text(SENTENCE)
+    app.page.go_back()
+    expect(app.sentence).to_contain_text("“deep”")
+
+
 def test_a_damaged_link_is_explained_and_not_replaced_by_the_example(new_tab, address):
     app = new_tab()
     app.page.goto(f"{address}#{LINK[:-9]}")

@@ -95,6 +95,27 @@ def test_the_prior_and_interval_can_be_set(app):
     expect(app.page.locator(".headline")).to_contain_text("The prior says more about d′")
 
 
+def test_plots_lose_marks_while_the_layout_changes(app):
+    app.choose("Data", "Okamoto: six ratings")
+    app.tab("Posterior")
+    expect(app.plot("Posterior of μ").locator(".bk-Figure")).to_be_visible()
+    app.page.wait_for_timeout(800)
+    app.choose("Data", "Okamoto: yes/no")
+    expect(app.plot("Joint posterior").locator(".bk-Figure")).to_be_visible()
+    assert app.errors == []
+
+
+def test_ones_own_table_stays_in_the_menu(app):
+    app.cell("Signal", 2).fill("225")
+    expect(app.sentence).to_contain_text("d′ = 1.9")
+    app.choose("Data", "A new, empty table")
+    expect(app.page.locator(".headline")).to_contain_text("Type or paste your counts")
+    expect(app.page.locator(".note.error:visible")).to_have_count(0)
+    app.choose("Data", "Your own table")
+    expect(app.cell("Signal", 2)).to_have_value("225")
+    expect(app.sentence).to_contain_text("d′ = 1.9")
+
+
 def test_labels_stay_text(app):
     label = "<img src=x onerror=alert(1)>$$x$${a}"
     app.page.get_by_label("Label of category 1").fill(label)
