@@ -34,7 +34,8 @@ _PRIOR_SOURCES = {
 }
 # APA sets Latin letters that stand for statistics in italics.
 _SYMBOL = re.compile(
-    r"(?<![\w“&])(?:[dck](?=[′ₐₑ₀-₉])|[cnpk](?= [=~]| &[lg]t;| is | was )|SD|G(?=²)|P(?=\())"
+    r"(?:(?<![\w“&])|(?<=Δ))"
+    r"(?:[dck](?=[′ₐₑ₀-₉])|[cnpk](?= [=~]| &[lg]t;| is | was )|SD|G(?=²)|P(?=\())"
 )
 
 
