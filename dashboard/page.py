@@ -55,8 +55,6 @@ class Page:
 
     def _view_changed(self, *events: Any) -> None:
         store = self.store
-        if store.view.tab not in store.tabs:
-            return
         followed = {"tab", *self.view(store.view.tab).follows}
         # While a slow fit runs it is left alone; its arrival brings the view up to date.
         if followed & {event.name for event in events}:

@@ -63,6 +63,8 @@ class Store(param.Parameterized):
     def __init__(self) -> None:
         super().__init__()
         self.view = ViewState()
+        # A click on a tab can arrive after the data that the tab applied to have gone.
+        self.view.param.watch(self._leave_absent_tab, "tab")
         # One observer's file, whose account of skipped rows applies while the cells still match.
         self._imported: sdt.Study | None = None
         # The last table that was imported or simulated, and words that say so.
@@ -203,9 +205,12 @@ class Store(param.Parameterized):
             problem=problem,
             status="stale" if problem else "working",
         )
+        self._leave_absent_tab()
+        self.changed = True
+
+    def _leave_absent_tab(self, *_: object) -> None:
         if self.view.tab not in self.tabs:
             self.view.tab = "result"
-        self.changed = True
 
     def _analysis(self, data: sdt.Counts | sdt.Study) -> sdt.Analysis:
         prior: Any = self.study_prior

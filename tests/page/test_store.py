@@ -50,3 +50,10 @@ def test_a_view_is_never_opened_on_the_data_that_are_being_replaced():
     store.analyse(study, tab="result")
     store.open(sdt.Analysis(table, view={"tab": "posterior"}))
     assert seen == [study, table]
+
+
+def test_a_late_click_cannot_open_a_tables_tab_on_a_study():
+    store = Store()
+    store.analyse(sdt.simulate_study(participants=3))
+    store.view.tab = "posterior"
+    assert store.view.tab == "result"
