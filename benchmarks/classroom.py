@@ -110,7 +110,9 @@ async def class_of(size: int, address: str, server: psutil.Process, heavy: bool 
     if heavy:
         users.append(await User(address).join(HEAVIEST, wait=False))
     positions = np.unique(np.geomspace(3, 5000, 101).round()).astype(int).tolist()
-    moves = (user.slide(random.sample(positions, MOVES)) for user in users[:size])
+    # The largest grids set the p95, and ten moves would often miss them all.
+    count = MOVES if size > 1 else len(positions)
+    moves = (user.slide(random.sample(positions, count)) for user in users[:size])
     outcomes = await asyncio.gather(*moves, return_exceptions=True)
     times = [t for outcome in outcomes if isinstance(outcome, list) for t in outcome]
     errors = sum(not isinstance(outcome, list) for outcome in outcomes)
