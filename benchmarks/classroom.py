@@ -1,4 +1,4 @@
-"""A class on one server process, over loopback. Each user moves N_g every 2 s, for 20 s.
+"""A class on one server process, over loopback. Each user moves N_g every 2 s.
 
 The users speak Bokeh's websocket protocol directly: thirty browsers would need the cores.
 """

@@ -54,11 +54,11 @@ class Headline:
             self._follow()
 
     def _follow(self, *_: object) -> None:
-        store, lead = self._store, ""
+        store, lead, words = self._store, "", self._words
         if store.status != "working":
             self._progress = ""
         if store.status == "stale" and store.blank and not store.study:
-            lead = markup.note("Type or paste your counts to see a result.")
+            lead, words = markup.note("Type or paste your counts to see a result."), ""
         elif store.status == "stale":
             reason = "Correct the table to update it." if store.table_problem else store.problem
             if not self._words:
@@ -66,7 +66,6 @@ class Headline:
             lead = markup.note(f"Out of date. {reason}" if self._words else reason, "error")
         elif store.status == "empty":
             lead = markup.note("Type your counts, choose an example, or import files.")
-        words = "" if store.blank and not store.study else self._words
         self._text.object = (
             f'{lead}{self._progress}<div class="dims" aria-live="polite">{words}</div>'
         )

@@ -99,10 +99,8 @@ class Fit:
         raise NotImplementedError
 
     def _against_chance(self, subject: str, level: float, interval: str) -> str:
-        row, name = (
-            self.estimate(self.sensitivity, level, interval),
-            wording.symbol(self.sensitivity),
-        )
+        row = self.estimate(self.sensitivity, level, interval)
+        name = wording.symbol(self.sensitivity)
         stated = wording.estimate(name, row, wording.interval_name(level, interval))
         if row["data_bounds"] == "neither":
             return f"Every response is in one category, so {stated}."

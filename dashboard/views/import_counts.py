@@ -19,6 +19,8 @@ class CountsCard:
         self._excluded: set[str] = set()
         self._study: sdt.Study | None = None
         self._chosen: dict[str, str] = {}
+        # The selection on show. Building it checks every row, which a slider must not wait for.
+        self._part: sdt.Study | None = None
         self._account, self._table, self._notes = (markup.html() for _ in range(3))
         self._notes.stylesheets = STYLES
         self._menus = Form(self._choose)
@@ -35,17 +37,19 @@ class CountsCard:
         self._sent, self._excluded = (), set()
 
     def _follow(self, *_: object) -> None:
+        before = self._excluded
         if (study := self._store.study) and study.rows == self._sent:
-            self._excluded = self._excluded - set(study.participants) | set(study.excluded)
-        if self._study and not self._button.disabled:
-            self._show_pending(self._selection())
+            self._excluded = before - set(study.participants) | set(study.excluded)
+        if self._part and not self._button.disabled:
+            self._show_pending(self._part if self._excluded == before else self._selection())
 
     def _show_pending(self, part: sdt.Study) -> None:
-        store = self._store
+        store, self._part = self._store, part
         if store.study:
             analysed = store.study.rows == part.rows
         else:
-            analysed = bool(store.analysis) and [store.analysis.table] == [*part.tables.values()]
+            table = store.analysis and store.analysis.table
+            analysed = len(part.participants) == 1 and [table] == [*part.tables.values()]
         text = "" if analysed else "Not analysed yet: the result above is for other data."
         if part.excluded:
             text += f" Still excluded: {sdt.wording.listing(part.excluded)}."

@@ -30,7 +30,7 @@ class ImportView(View):
         super().__init__(store)
         self._draft: Draft | None = None
         self._given: Options = {}
-        self._loading = self._adding = False
+        self._loading = False
         self._latest = Latest(self._show, self._fail, self._report)
         self._dropper = Dropper(self._load, self._report, self._refuse, stylesheets=STYLES)
         self._status, self._problem = markup.html(), markup.html()
@@ -55,7 +55,7 @@ class ImportView(View):
             files = sdt.readers.Files(uploads, progress)
             return _described(Draft.of(uploads, files, given, progress))
 
-        self._loading, self._adding = True, adding
+        self._loading = True
         self._report(0, "Reading")
         self._latest.submit(job, slow=True)
 
@@ -79,7 +79,8 @@ class ImportView(View):
         draft, fields = outcome
         if not self._draft or draft.files is not self._draft.files:
             self._loading, self._given = False, draft.given
-            if not (self._draft and self._adding):
+            added = self._draft and draft.uploads[0] is self._draft.uploads[0]
+            if not added:
                 self._counts.start_afresh()
         elif self._loading or draft.given is not self._given:
             return

@@ -151,7 +151,7 @@ def test_from_raw_files_to_the_paper(importer):
     expect(paper).to_contain_text("We excluded 1 participant (s03), with 240 trials")
     assert difference in app.download("Paragraph")[1].decode()
     assert app.download("PNG")[1].startswith(b"\x89PNG")
-    assert "1 participant (s03)" in app.download("Report (HTML)")[1].decode()
+    assert "excluded 1 participant (s03)" in app.download("Report (HTML)")[1].decode()
 
     # The exclusion outlives a second import, and the paragraph says what was selected.
     app.tab("Import files")
@@ -163,3 +163,15 @@ def test_from_raw_files_to_the_paper(importer):
     expect(app.page.locator(".data")).to_contain_text("Excluded: s03")
     app.tab("Publish")
     expect(paper).to_contain_text("(practice: 64). This analysis covers only the level “valid”")
+
+    # Added files keep the exclusion. A new drop may hold other people, so it does not.
+    app.tab("Import files")
+    with app.page.expect_file_chooser() as chooser:
+        app.click("Add more…")
+    name, text = psychopy_file("s09", rng)
+    chooser.value.set_files({"name": name, "mimeType": "text/csv", "buffer": text.encode()})
+    importer.expect_text("9 participants")
+    importer.expect_text("Still excluded: s03")
+    importer.drop(("b.csv", "participant,stimulus,response\ns03,1,1\ns03,0,0\ns04,1,1\ns04,0,0"))
+    importer.expect_text("2 participants")
+    expect(importer.view).not_to_contain_text("Still excluded")

@@ -41,7 +41,8 @@ def test_the_paragraph_gives_the_design_exclusions_and_contrasts(publication):
         "We excluded 1 participant ('12\"), with 800 trials.",
         "40 of the 10,440 rows of data (practice: 40)",
         "not over items or cases",
-        f"was higher in dose 2 than in dose 1: Δd′ = {row['median']:.2f} [{row.lower:.2f}",
+        "Sensitivity was higher in dose 2 than in dose 1: "
+        f"Δd′ = {row['median']:.2f} [{row.lower:.2f}",
         "It was inconclusive whether sensitivity differed between “<i>old/$” and “=young”",
         "inconclusive whether age and dose interacted in sensitivity",
         "Rouder, J. N.",

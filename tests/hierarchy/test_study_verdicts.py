@@ -30,5 +30,6 @@ def test_the_sentence_finds_an_interaction_behind_two_null_main_effects():
     ]
     sentence = sdt.fit(sdt.Study(tuple(rows), ("No", "Yes"), ("load", "soa"))).sentence()
     assert sentence.count("It is inconclusive whether sensitivity differs") == 2
-    assert "The factors load and soa interact in sensitivity" in sentence
+    interaction = "(load=4 - load=2) × (soa=100 - soa=50)"
+    assert f"The factors load and soa interact in sensitivity, as {interaction}" in sentence
     assert "All 3 main effects and interactions in bias are inconclusive" in sentence
