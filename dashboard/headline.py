@@ -94,7 +94,8 @@ class Headline:
             f'<span class="chip">{chip}</span>' for chip in chips
         )
         label = "Back to defaults" if his else "Use Okamoto’s settings"
-        self._okamoto.param.update(label=label, visible=original is not None)
+        offered = original is not None and not self._store.table_problem
+        self._okamoto.param.update(label=label, visible=offered)
 
     @staticmethod
     def _original(analysis: sdt.Analysis) -> sdt.Analysis | None:

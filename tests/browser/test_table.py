@@ -108,7 +108,11 @@ def test_plots_lose_marks_while_the_layout_changes(app):
 def test_ones_own_table_stays_in_the_menu(app):
     app.cell("Signal", 2).fill("225")
     expect(app.sentence).to_contain_text("d′ = 1.9")
+    app.choose("Data", "Okamoto: yes/no")
+    offer = app.page.get_by_role("button", name="Use Okamoto’s settings")
+    expect(offer).to_be_visible()
     app.choose("Data", "A new, empty table")
+    expect(offer).to_be_hidden()
     expect(app.page.locator(".headline")).to_contain_text("Type or paste your counts")
     expect(app.page.locator(".note.error:visible")).to_have_count(0)
     app.choose("Data", "Your own table")
